@@ -8,7 +8,7 @@ mod common;
 use std::collections::BTreeSet;
 use std::env;
 
-use common::{Folder, Run};
+use common::{Folder, Run, is_on_lean_path};
 
 const COUNT: usize = 150;
 
@@ -46,7 +46,7 @@ fn main() {
         .collect();
     println!("lean-oracle  {} of {COUNT} refuted", ours.len());
 
-    if !env::split_paths(&given).any(|entry| entry.join("Plausible").is_dir()) {
+    if !is_on_lean_path("Plausible") {
         return println!("plausible    skipped: it is not on LEAN_PATH");
     }
     let tactic = "`(tactic| plausible (config := { randomSeed := some 1 }))";

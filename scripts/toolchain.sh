@@ -38,6 +38,8 @@ ensure_lean() {
   lean --version
 }
 
+has_mathlib() { echo 'import Mathlib.Init' | lean --stdin >/dev/null 2>&1; }
+
 ensure_linters() {
   if ! has actionlint || ! has shellcheck; then
     conda_install lint actionlint shellcheck

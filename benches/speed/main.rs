@@ -11,7 +11,7 @@ mod helper;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use common::{Folder, Run, has_mathlib};
+use common::{Folder, Run, is_on_lean_path};
 
 /// CPU seconds so far, of this process and of the children that have ended. Without `/proc`, it is
 /// the time on the clock.
@@ -187,7 +187,9 @@ fn numbers(is_chosen: impl Fn(&str) -> bool) {
             });
         }
     }
-    if is_chosen("divisors") && has_mathlib("divisors") {
+    if is_chosen("divisors") && !is_on_lean_path("Mathlib") {
+        println!("divisors: not run, because Mathlib is not on LEAN_PATH");
+    } else if is_chosen("divisors") {
         let subject = Subject::of_source(include_str!("Primes.lean"), "prime_iff_sum_divisors");
         subject.compare("divisors", "--bound 10000000", "by hand", || {
             by_hand::sieves(10_000_000)

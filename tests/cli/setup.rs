@@ -1,6 +1,6 @@
 //! `init`, `doctor`, completions and help.
 
-use crate::common::{Folder, Run, skip};
+use crate::common::{Folder, Run};
 use crate::{sample, wanted};
 
 const WORKFLOW: &str = ".github/workflows/lean-oracle.yml";
@@ -30,23 +30,34 @@ fn init_keeps_files_that_exist_and_its_examples_are_valid() {
     assert_eq!(folder.read("lean-oracle.toml"), examples);
 }
 
-#[test]
-fn the_workflow_goes_to_the_repositorys_root_and_passes_actionlint() {
-    for source in [&[][..], &["--git", "https://example.org/lean-oracle"]] {
+/// A repository after `init` in a project below its root, for each source of the binary.
+fn initialised() -> [Folder; 2] {
+    [&[][..], &["--git", "https://example.org/lean-oracle"]].map(|source| {
         let folder = Folder::with(&[(".git/HEAD", ""), ("my: project/lakefile.toml", "")]);
         folder
             .run(&[&["init", "my: project"], source].concat())
             .exits(0);
+        folder
+    })
+}
+
+#[test]
+fn the_workflow_goes_to_the_repositorys_root() {
+    for folder in initialised() {
         assert!(
             folder
                 .read(WORKFLOW)
                 .contains("working-directory: \"my: project\"")
         );
         assert!(folder.path("my: project/lean-oracle.toml").exists());
-        match folder.program("actionlint").arg(WORKFLOW).output() {
-            Ok(output) => drop(Run::from(output).exits(0)),
-            Err(_) => drop(skip("linting the workflow", "actionlint is not installed")),
-        }
+    }
+}
+
+#[test]
+#[ignore = "needs actionlint"]
+fn the_workflow_passes_actionlint() {
+    for folder in initialised() {
+        Run::of(folder.program("actionlint").arg(WORKFLOW)).exits(0);
     }
 }
 

@@ -18,36 +18,10 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// Whether LEAN_PATH has Mathlib. If not, it says that the test is skipped.
-pub fn has_mathlib(test: &str) -> bool {
+/// For benchmarks. A test that needs a library is marked as ignored, and fails without it.
+pub fn is_on_lean_path(library: &str) -> bool {
     let search_path = env::var_os("LEAN_PATH").unwrap_or_default();
-    env::split_paths(&search_path).any(|entry| entry.join("Mathlib").is_dir())
-        || skip(test, "LEAN_PATH has no Mathlib")
-}
-
-/// Whether LEAN_PATH has each Mathlib module that a file of this repository imports. A build of
-/// Mathlib may be partial.
-pub fn has_imports_of(file: &str) -> bool {
-    let search_path = env::var_os("LEAN_PATH").unwrap_or_default();
-    let is_built = |module: &&str| {
-        let compiled = format!("{}.olean", module.replace('.', "/"));
-        env::split_paths(&search_path).any(|entry| entry.join(&compiled).is_file())
-    };
-    let source = fs::read_to_string(repository(file)).unwrap();
-    let imports = source
-        .lines()
-        .filter_map(|line| line.strip_prefix("import "));
-    let mut needed = imports.filter(|module| module.starts_with("Mathlib"));
-    let missing = needed.find(|module| !is_built(module));
-    missing.is_none_or(|module| skip(file, &format!("LEAN_PATH has no {module}")))
-}
-
-/// Says so past the harness's capture of output, and gives `false`.
-pub fn skip(test: &str, reason: &str) -> bool {
-    use std::io::Write;
-    let line = format!("SKIPPED {test}: {reason}\n");
-    std::io::stderr().write_all(line.as_bytes()).unwrap();
-    false
+    env::split_paths(&search_path).any(|entry| entry.join(library).is_dir())
 }
 
 pub struct Folder(TempDir);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::common::{Folder, has_imports_of, repository};
+use crate::common::{Folder, repository};
 
 /// Checks the file, and gives the text of its export.
 fn agrees(folder: &Folder, file: &str) -> String {
@@ -29,13 +29,15 @@ fn agrees(folder: &Folder, file: &str) -> String {
 }
 
 #[test]
+fn core_operations_agree_with_lean() {
+    agrees(&Folder::copy_of("tests/engine/operations"), "Core.lean");
+}
+
+#[test]
+#[ignore = "needs Mathlib"]
 fn every_operation_agrees_with_lean() {
     let folder = Folder::copy_of("tests/engine/operations");
-    let mut exports = agrees(&folder, "Core.lean");
-    if !has_imports_of("tests/engine/operations/Library.lean") {
-        return;
-    }
-    exports += &agrees(&folder, "Library.lean");
+    let exports = agrees(&folder, "Library.lean") + &agrees(&folder, "Core.lean");
     let reference = std::fs::read_to_string(repository("docs/operations.md")).unwrap();
     let rows = reference
         .lines()

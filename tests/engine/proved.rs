@@ -1,6 +1,6 @@
 //! No theorem that Lean has proved may be refuted. `benches/proved.rs` does this at full size.
 
-use crate::common::{Folder, has_mathlib};
+use crate::common::Folder;
 
 fn decided_share(modules: &[&str]) -> f64 {
     let modules = modules.join(" --module ");
@@ -23,13 +23,11 @@ fn core_theorems_survive() {
 }
 
 #[test]
+#[ignore = "needs Mathlib"]
 fn mathlib_theorems_survive() {
-    if has_mathlib("mathlib_theorems_survive") {
-        assert!(
-            decided_share(&[
-                "Mathlib.Data.Nat.Choose.Basic",
-                "Mathlib.NumberTheory.Divisors"
-            ]) >= 0.75
-        );
-    }
+    let modules = [
+        "Mathlib.Data.Nat.Choose.Basic",
+        "Mathlib.NumberTheory.Divisors",
+    ];
+    assert!(decided_share(&modules) >= 0.75);
 }

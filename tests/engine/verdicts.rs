@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use crate::common::{Folder, has_imports_of};
+use crate::common::Folder;
 
 fn meets(statement: &Value, expectation: &str) -> bool {
     let mut parts = expectation.split("; ");
@@ -60,17 +60,15 @@ fn definitions_mean_what_lean_says() {
 }
 
 #[test]
+#[ignore = "needs Mathlib"]
 fn mathlib_vocabulary() {
-    if has_imports_of("tests/engine/verdicts/Vocabulary.lean") {
-        check("Vocabulary.lean");
-    }
+    check("Vocabulary.lean");
 }
 
 #[test]
+#[ignore = "needs Mathlib"]
 fn mathlib_structures() {
-    if has_imports_of("tests/engine/verdicts/Structures.lean") {
-        check("Structures.lean");
-    }
+    check("Structures.lean");
 }
 
 #[test]

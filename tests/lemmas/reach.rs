@@ -35,15 +35,14 @@ fn a_module_gets_modules() {
 }
 
 #[test]
+#[ignore = "needs Mathlib"]
 fn statements_with_mathlib_are_verified() {
-    if common::has_mathlib("statements_with_mathlib_are_verified") {
-        let folder = fixture("WithMathlib.lean");
-        let run = folder.oracle("emit WithMathlib.lean --bound 3 --out out --verify --format json");
-        assert_all_verified(
-            &run.exits(1),
-            folder.read("WithMathlib.lean").matches("sorry").count(),
-        );
-    }
+    let folder = fixture("WithMathlib.lean");
+    let run = folder.oracle("emit WithMathlib.lean --bound 3 --out out --verify --format json");
+    assert_all_verified(
+        &run.exits(1),
+        folder.read("WithMathlib.lean").matches("sorry").count(),
+    );
 }
 
 #[test]

@@ -4,7 +4,7 @@
 mod common;
 mod grammar;
 
-use common::{Folder, has_mathlib};
+use common::Folder;
 use grammar::Grammar;
 use serde_json::Value;
 
@@ -73,11 +73,10 @@ fn generated_statements_get_the_same_reports() {
 }
 
 #[test]
+#[ignore = "needs Mathlib"]
 fn finsets_and_multisets_get_the_same_reports() {
-    if has_mathlib("finsets_and_multisets_get_the_same_reports") {
-        let reports = agreed(&exported(include_str!("Finsets.lean")), "--bound 9");
-        assert_eq!(count(&reports, "holds"), reports.len());
-    }
+    let reports = agreed(&exported(include_str!("Finsets.lean")), "--bound 9");
+    assert_eq!(count(&reports, "holds"), reports.len());
 }
 
 /// The reference evaluator's own table for this would take several times the memory allowed.

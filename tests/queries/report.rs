@@ -1,6 +1,6 @@
 use std::process::Command;
 
-use super::common::{Folder, Run, skip};
+use super::common::{Folder, Run};
 use super::subjects;
 
 fn write_page() -> Folder {
@@ -28,14 +28,8 @@ fn the_page_stands_alone_and_keeps_text_as_text() {
 }
 
 #[test]
-fn a_browser_draws_the_pictures_and_filters() {
-    if Command::new("chromium").arg("--version").output().is_err() {
-        skip(
-            "a_browser_draws_the_pictures_and_filters",
-            "chromium is not on PATH",
-        );
-        return;
-    }
+#[ignore = "needs chromium"]
+fn chromium_draws_the_pictures_and_filters() {
     let folder = write_page();
     let mut browser = folder.program("chromium");
     browser.args([
