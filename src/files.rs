@@ -1,16 +1,27 @@
 //! Reading files as people save them, and writing files that are never half written.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use parking_lot::Mutex;
 
 /// The most that is read from one file.
 pub const SIZE_LIMIT_MB: u64 = 256;
 
+/// The files that this run has read, which no output may replace.
+static INPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+/// Protects a file that the run reads by other means than [`read_text`].
+pub fn note_input(path: &Path) {
+    INPUTS.lock().insert(path.into());
+}
+
 /// Reads UTF-8, or UTF-16 with a byte-order mark, which is what PowerShell's `>` writes.
 pub fn read_text(path: &Path) -> Result<String> {
+    note_input(path);
     read_limited(path)
         .and_then(decode)
         .with_context(|| format!("cannot read {}", shown(path)))
@@ -47,10 +58,18 @@ fn decode(mut bytes: Vec<u8>) -> Result<String> {
 
 /// Replaces the file in one step, so that a reader or a crash sees the old content or the new.
 pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, content.as_ref()).with_context(|| format!("cannot write {}", shown(path)))
+    replace(path, content.as_ref(), File::sync_all)
+        .with_context(|| format!("cannot write {}", shown(path)))
 }
 
-fn replace(path: &Path, content: &[u8]) -> std::io::Result<()> {
+/// Like [`write_atomically`], for a file that can be made again. It does not wait for the disk,
+/// which is slow on macOS.
+pub fn write_disposable(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    replace(path, content.as_ref(), |_| Ok(()))
+        .with_context(|| format!("cannot write {}", shown(path)))
+}
+
+fn replace(path: &Path, content: &[u8], sync: fn(&File) -> io::Result<()>) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|file| !file.is_file()) {
         // A pipe or a device is written to, not replaced.
@@ -67,7 +86,7 @@ fn replace(path: &Path, content: &[u8]) -> std::io::Result<()> {
         draft.as_file().set_permissions(existing.permissions())?;
     }
     draft.as_file_mut().write_all(content)?;
-    draft.as_file().sync_all()?;
+    sync(draft.as_file())?;
     draft.persist(&path)?;
     Ok(())
 }
@@ -75,19 +94,26 @@ fn replace(path: &Path, content: &[u8]) -> std::io::Result<()> {
 /// An absolute path to something that exists, with the links among its folders resolved. A file
 /// that is itself a link keeps its own name, because that is what names its module.
 pub fn resolve(path: &Path) -> Result<PathBuf> {
-    let resolved = path.canonicalize().and_then(|target| {
+    let resolved = dunce::canonicalize(path).and_then(|target| {
         let path = std::path::absolute(path)?;
         match (path.parent(), path.file_name()) {
-            (Some(folder), Some(name)) if !target.is_dir() => Ok(folder.canonicalize()?.join(name)),
+            (Some(folder), Some(name)) if !target.is_dir() => {
+                Ok(dunce::canonicalize(folder)?.join(name))
+            }
             _ => Ok(target),
         }
     });
     resolved.with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// In the form that [`resolve`] gives. On Windows, the system's own answer may have short names.
+pub fn working_directory() -> Result<PathBuf> {
+    dunce::canonicalize(".").context("cannot find the working directory")
+}
+
 /// The path for messages: relative to the working directory if it is inside.
 pub fn shown(path: &Path) -> String {
-    match std::env::current_dir() {
+    match working_directory() {
         Ok(here) => relative(path, &here),
         Err(_) => path.display().to_string(),
     }
@@ -115,15 +141,35 @@ pub fn nearest<'a>(start: &'a Path, names: &[&str]) -> Option<&'a Path> {
         .find(|folder| names.iter().any(|name| folder.join(name).is_file()))
 }
 
-/// Writes a report or an export to where the user asked, unless a slip has named a Lean source.
-pub fn write_output(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let is_source = path.extension().is_some_and(|ending| ending == "lean") && path.exists();
+/// Refuses an output that, by a slip, names a Lean source or a file that the run has read.
+pub fn ensure_replaceable(path: &Path) -> Result<()> {
+    // Nothing is lost by writing to a new file, a pipe or a terminal.
+    let Some(target) = dunce::canonicalize(path).ok().filter(|file| file.is_file()) else {
+        return Ok(());
+    };
+    let is_source = |file: &Path| file.extension().is_some_and(|ending| ending == "lean");
     ensure!(
-        !is_source,
+        !is_source(path) && !is_source(&target),
         "{} is a Lean source, and is not overwritten",
         shown(path)
     );
-    // Through a link, such as /dev/stdout, rather than over it.
+    let is_target = |input: &PathBuf| dunce::canonicalize(input).is_ok_and(|file| file == target);
+    ensure!(
+        !INPUTS.lock().iter().any(is_target),
+        "{} is an input of this command, and is not overwritten; choose another name",
+        shown(path)
+    );
+    Ok(())
+}
+
+/// Writes a report or an export to where the user asked.
+pub fn write_output(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    ensure_replaceable(path)?;
+    write_through(path, content)
+}
+
+/// Like [`write_atomically`], but a link, such as `/dev/stdout`, is written through.
+pub fn write_through(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     match path.is_symlink() {
         true => fs::write(path, content).with_context(|| format!("cannot write {}", shown(path))),
         false => write_atomically(path, content),

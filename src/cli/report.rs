@@ -45,6 +45,8 @@ impl WriteReport {
             problems,
             config,
         } = self.selection.load()?;
+        // Before the search, which would be wasted.
+        files::ensure_replaceable(&self.out)?;
         let lemmas = self
             .lemmas
             .as_ref()

@@ -77,7 +77,7 @@ impl Cache {
     /// A value that cannot be stored is computed again next time, so this does not fail.
     pub fn remember(&self, key: Digest, value: &impl Serialize) {
         if let Ok(json) = serde_json::to_vec(value) {
-            let _ = files::write_atomically(&self.entry(key), json);
+            let _ = files::write_disposable(&self.entry(key), json);
         }
     }
 

@@ -62,7 +62,7 @@ impl Unit {
             let _activity = Activity::start(format!("Compiling {}", self.file));
             let copies = workspace.cache.scratch()?;
             let copy = self.module.file(copies.path(), "lean");
-            files::write_atomically(&copy, &self.text)?;
+            files::write_disposable(&copy, &self.text)?;
             let source = self.in_place.as_deref().unwrap_or(&copy);
             let root = source
                 .ancestors()

@@ -85,7 +85,7 @@ fn is_own_output(file: &Path) -> bool {
 
 /// Keeps one path for each file: the one without links, if that is among them.
 fn without_aliases(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
-    let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
+    let real = |path: &PathBuf| dunce::canonicalize(path).unwrap_or_else(|_| path.clone());
     let mut taken: HashSet<_> = paths
         .iter()
         .filter(|&path| real(path) == *path)

@@ -55,7 +55,7 @@ fn ask<'a>(
     let mut list = String::new();
     for (index, text) in texts.enumerate() {
         let name = format!("{index}.lean");
-        files::write_atomically(&copies.path().join(&name), text)?;
+        files::write_disposable(&copies.path().join(&name), text)?;
         list += &format!("{name}\n");
     }
     let mut command = workspace.lean(&[]);

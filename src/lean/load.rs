@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::exporter::{Exporter, Request};
 use super::loose::{self, LooseFile};
@@ -59,7 +59,7 @@ pub fn load(sources: &Sources, request: &Request, options: &Options) -> Result<L
         }
     }
     if !sources.modules.is_empty() {
-        let here = std::env::current_dir().context("cannot find the working directory")?;
+        let here = files::working_directory()?;
         groups
             .entry(home(&here))
             .or_insert_with(|| (here, Vec::new(), &[]))

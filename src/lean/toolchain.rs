@@ -119,7 +119,7 @@ impl Toolchain {
             Some(_) => variable("LEAN_SYSROOT").context("`lake env` did not say where Lean is")?,
             None => answer.trim(),
         });
-        let sysroot = sysroot.canonicalize().with_context(|| {
+        let sysroot = dunce::canonicalize(sysroot).with_context(|| {
             format!(
                 "{} says that Lean is in `{}`",
                 program.display(),
@@ -164,11 +164,7 @@ pub(super) fn split(list: OsString, base: &Path) -> Vec<PathBuf> {
     env::split_paths(&list)
         .filter(|entry| !entry.as_os_str().is_empty())
         .map(|entry| base.join(entry))
-        .map(|entry| {
-            entry
-                .canonicalize()
-                .unwrap_or_else(|_| entry.components().collect())
-        })
+        .map(|entry| dunce::canonicalize(&entry).unwrap_or_else(|_| entry.components().collect()))
         .collect()
 }
 

@@ -51,7 +51,7 @@ impl Workspace {
         let _activity = Activity::start("Looking for Lean");
         let toolchain = Toolchain::find(root, folder, &cache, options)?;
         let search_path = match (root, env::var_os("LEAN_PATH")) {
-            (None, Some(list)) => toolchain::split(list, &env::current_dir()?),
+            (None, Some(list)) => toolchain::split(list, &files::working_directory()?),
             _ => toolchain.lake_search_path.clone(),
         };
         let identity = match options.no_cache {
@@ -259,7 +259,7 @@ impl Workspace {
             embedded::source(module).with_context(|| format!("{module} is not embedded"))?;
         let scratch = self.cache.scratch()?;
         let program = scratch.path().join("Program.lean");
-        files::write_atomically(&program, source.text)?;
+        files::write_disposable(&program, source.text)?;
         let mut command = self.lean(front);
         command.arg("--run").arg(program).args(arguments);
         self.run_with_input(command, input)

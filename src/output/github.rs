@@ -3,7 +3,6 @@
 use std::env;
 use std::fs::OpenOptions;
 use std::io::Write;
-use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -63,9 +62,8 @@ fn escape(text: &str) -> String {
 
 /// GitHub wants paths from the root of the repository, and the project may be in a folder of it.
 pub(super) fn from_repository(file: &str) -> String {
-    let root =
-        env::var_os("GITHUB_WORKSPACE").and_then(|root| Path::new(&root).canonicalize().ok());
-    match (root, std::path::absolute(file)) {
+    let root = env::var_os("GITHUB_WORKSPACE").and_then(|root| dunce::canonicalize(root).ok());
+    match (root, files::working_directory().map(|here| here.join(file))) {
         (Some(root), Ok(path)) if path.starts_with(&root) => files::relative(&path, &root),
         _ => file.into(),
     }
