@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::digest::Digest;
+use crate::digest::{BUILD, Digest};
 use crate::export::{Export, Fingerprints, Statement};
 use crate::files;
 use crate::lean::Problem;
@@ -109,7 +109,7 @@ impl ShardReport {
             .iter()
             .map(|statement| (&statement.name, fingerprints.of(statement)));
         let run = Run {
-            release: env!("CARGO_PKG_VERSION").into(),
+            release: BUILD.into(),
             lean: export.lean.clone(),
             statement_count: export.statements.len(),
             statements: Digest::of(&statements.collect::<Vec<_>>()),

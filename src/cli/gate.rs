@@ -136,6 +136,7 @@ impl Gate {
         );
         let lock = files::shown(&root.join(LOCK_NAME));
         Ok(gate::unaccounted(entries, &proved.export)
+            .into_iter()
             .map(|message| Problem::new(message).in_file(&lock))
             .collect())
     }

@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 use crate::files;
 use crate::suggest::did_you_mean;
 
-pub fn read_toml<T: DeserializeOwned>(path: &Path, supported: u32) -> Result<T> {
+/// `T` must read every version up to `newest`.
+pub fn read_toml<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<T> {
     #[derive(Deserialize)]
     struct Versioned {
         version: Option<u32>,
@@ -36,10 +37,10 @@ pub fn read_toml<T: DeserializeOwned>(path: &Path, supported: u32) -> Result<T> 
     let version = toml::from_str::<Versioned>(&text)
         .map_err(explain)?
         .version
-        .unwrap_or(supported);
+        .unwrap_or(newest);
     ensure!(
-        version == supported,
-        "{file} has version {version}, and this release of lean-oracle reads version {supported}"
+        (1..=newest).contains(&version),
+        "{file} has version {version}, and the newest that this release of lean-oracle reads is {newest}"
     );
     toml::from_str(&text).map_err(explain)
 }

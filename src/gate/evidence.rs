@@ -3,21 +3,29 @@
 use super::Entry;
 use crate::search::{Interval, Range, Verdict};
 
-fn strength(verdict: Verdict) -> u8 {
-    match verdict {
-        Verdict::Holds => 3,
-        Verdict::Supported => 2,
-        Verdict::Vacuous | Verdict::Unknown => 1,
-        Verdict::Unsupported | Verdict::Refuted => 0,
-    }
-}
+/// A statement that keeps less than one in so many of its cases gets a warning.
+const COLLAPSE: u64 = 10;
 
 impl Entry {
+    fn strength(&self) -> u8 {
+        match self.verdict {
+            Verdict::Holds => 3,
+            // Version 1 of the lock may say `supported` although no case met the hypotheses.
+            Verdict::Supported if self.cases > 0 => 2,
+            Verdict::Supported | Verdict::Vacuous | Verdict::Unknown => 1,
+            Verdict::Unsupported | Verdict::Refuted => 0,
+        }
+    }
+
     /// The range on which it speaks for the statement, if it does.
     pub(super) fn evidence(&self) -> Option<&Range> {
-        self.range
-            .as_ref()
-            .filter(|_| strength(self.verdict) >= strength(Verdict::Supported))
+        self.range.as_ref().filter(|_| self.strength() >= 2)
+    }
+
+    /// Whether far fewer cases meet the hypotheses than did, as after one that is too strong.
+    pub(super) fn has_collapsed_from(&self, recorded: &Self) -> bool {
+        let both_speak = self.evidence().and(recorded.evidence()).is_some();
+        both_speak && self.cases.saturating_mul(COLLAPSE) < recorded.cases
     }
 
     /// Whether `self` says less than `recorded` did. A refutation is judged on its own.
@@ -31,7 +39,7 @@ impl Entry {
             }
             _ => false,
         };
-        strength(self.verdict) < strength(recorded.verdict) || is_narrower
+        self.strength() < recorded.strength() || is_narrower
     }
 }
 

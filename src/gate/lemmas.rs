@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::config::Config;
+use crate::config::{self, Config};
 use crate::emit::folder::{self, MANIFEST};
 use crate::export::Export;
 use crate::files;
@@ -23,7 +23,9 @@ pub fn stale_lemmas(root: &Path, config: &Config, export: &Export) -> Result<Vec
     for folder in folders {
         if !folder.join(MANIFEST).is_file() {
             let message = format!("{} holds no lemma files", files::shown(&folder));
-            problems.push(Problem::new(message));
+            let named_in = config.folder.as_deref().unwrap_or(root);
+            let file = files::shown(&named_in.join(config::FILE_NAME));
+            problems.push(Problem::new(message).in_file(&file));
         }
         for (file, why) in folder::stale(&folder, export)? {
             let file = files::shown(&file);

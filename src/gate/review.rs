@@ -1,25 +1,21 @@
 //! Decides for each statement whether to skip it, replay it or search it afresh, and judges it.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::Result;
 
+use super::entry::Inputs;
+use super::searcher::Searcher;
 use super::{Entry, LOCK_NAME, Lock, evidence};
 use crate::config::{self, Config};
-use crate::digest::Digest;
 use crate::export::{Export, Fingerprints, Statement};
-use crate::lean::{self, Cache};
-use crate::output::{self, Finding, Subject};
-use crate::search::{Engine, Limit, Limits, Outcome, Progress, Range, Verdict};
+use crate::lean;
+use crate::output::{self, Finding, Subject, counted};
+use crate::search::{Limits, Outcome, Progress, Range, Verdict};
 
 /// The most that one new statement gets, and what all of them get together.
 const BUDGET: Duration = Duration::from_secs(1);
 const TOTAL_BUDGET: Duration = Duration::from_secs(20);
-
-/// A range that was grown in seconds takes this long to replay only if the statement has become
-/// far more costly, as when it gains a variable.
-const REPLAY_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Copy)]
 pub struct Mode {
@@ -33,10 +29,10 @@ pub struct Review<'a> {
     lock: &'a Lock,
     config: &'a Config,
     mode: Mode,
-    /// For each statement: its range in the configuration, a digest of all that its verdict rests
-    /// on, and the index of its entry in the lock.
+    /// For each statement: its range in the configuration, all that its verdict rests on, and
+    /// the index of its entry in the lock.
     ranges: Vec<Range>,
-    inputs: Vec<Digest>,
+    inputs: Vec<Inputs>,
     paired: Vec<Option<usize>>,
     /// For a statement that has no budget of its own.
     budget: Duration,
@@ -60,13 +56,7 @@ impl<'a> Review<'a> {
             .collect();
         let inputs: Vec<_> = (statements.iter().zip(&ranges))
             .map(|(statement, range)| {
-                Digest::of(&(
-                    fingerprints.of(statement),
-                    &export.lean,
-                    env!("CARGO_PKG_VERSION"),
-                    range,
-                    range.budget,
-                ))
+                Inputs::new(fingerprints.of(statement), &export.lean, range, &limits)
             })
             .collect();
         let paired = lock.pair(statements, &inputs);
@@ -75,7 +65,7 @@ impl<'a> Review<'a> {
             let entry = paired[position].map(|index| &lock.entries[index]);
             ranges[position].bound.is_none()
                 && entry.is_none_or(|entry| {
-                    entry.evidence().is_none() && !entry.rests_on(inputs[position])
+                    entry.evidence().is_none() && !entry.rests_on(&inputs[position])
                 })
         };
         let growing = (0..statements.len()).filter(grows).count().max(1);
@@ -84,7 +74,7 @@ impl<'a> Review<'a> {
             .total_budget
             .map_or(TOTAL_BUDGET, |total| total.0);
         let budget = total.div_f64(growing as f64).min(BUDGET);
-        let searcher = Searcher::new(export, config, limits, mode)?;
+        let searcher = Searcher::new(export, config, limits, mode.no_cache)?;
         Ok(Self {
             export,
             lock,
@@ -105,15 +95,18 @@ impl<'a> Review<'a> {
         denied: &[Verdict],
         progress: &dyn Fn(Progress),
     ) -> Finding {
-        let (statement, inputs) = (&self.export.statements[position], self.inputs[position]);
-        let recorded = self.paired[position].map(|index| &self.lock.entries[index]);
+        let statement = &self.export.statements[position];
+        let locked = self.paired[position].map(|index| &self.lock.entries[index]);
+        let recorded = locked.map(|entry| entry.moved_to(statement));
+        let recorded = recorded.as_ref();
         let known = self.config.known_refutation(&statement.name);
-        let unchanged = recorded.filter(|entry| entry.rests_on(inputs) && !self.mode.no_cache);
+        let unchanged =
+            recorded.filter(|entry| entry.rests_on(&self.inputs[position]) && !self.mode.no_cache);
         let (outcome, entry) = match unchanged {
-            Some(entry) => (entry.outcome(), entry.moved_to(statement)),
+            Some(entry) => (entry.outcome(), entry.clone()),
             None => {
                 let outcome = self.search(position, recorded, progress);
-                let entry = Entry::new(statement, &outcome, inputs);
+                let entry = Entry::new(statement, &outcome, &self.inputs[position]);
                 (outcome, entry)
             }
         };
@@ -146,10 +139,19 @@ impl<'a> Review<'a> {
                     "{complaint}; `lean-oracle gate --update` records it as it is"
                 ));
             }
-            None => {}
+            None => {
+                let collapsed = recorded.filter(|recorded| entry.has_collapsed_from(recorded));
+                finding.warning = collapsed.map(|recorded| {
+                    format!(
+                        "has only {}, where the lock has {}; a hypothesis may be too strong",
+                        counted(entry.cases, "case"),
+                        recorded.cases
+                    )
+                });
+            }
         }
         self.entries.extend(if is_false {
-            recorded.cloned()
+            locked.cloned()
         } else {
             Some(entry)
         });
@@ -162,16 +164,14 @@ impl<'a> Review<'a> {
         recorded: Option<&Entry>,
         progress: &dyn Fn(Progress),
     ) -> Outcome {
-        let (statement, inputs) = (&self.export.statements[position], self.inputs[position]);
+        let (statement, inputs) = (&self.export.statements[position], &self.inputs[position]);
         let configured = &self.ranges[position];
-        // An update with a budget in the configuration is a request to grow the range again.
-        let regrow = self.mode.update && configured.budget.is_some() && configured.bound.is_none();
         let afresh = |searcher: &mut Searcher| {
             let range = Range {
                 budget: configured.budget.or(Some(self.budget)),
                 ..configured.clone()
             };
-            searcher.check(statement, inputs, &range, false, progress)
+            searcher.check(statement, inputs.digest, &range, false, progress)
         };
         let Some((recorded, range)) = recorded.and_then(|entry| Some((entry, entry.evidence()?)))
         else {
@@ -179,7 +179,10 @@ impl<'a> Review<'a> {
         };
         let is_weaker =
             |outcome: &Outcome| Entry::new(statement, outcome, inputs).is_weaker_than(recorded);
+        // An update lets a configured budget grow the range again, unless nothing has changed.
+        let regrow = self.mode.update && configured.budget.is_some() && configured.bound.is_none();
         if regrow
+            && !recorded.rests_on(inputs)
             && let grown = afresh(&mut self.searcher)
             && !is_weaker(&grown)
         {
@@ -189,7 +192,7 @@ impl<'a> Review<'a> {
         let is_grown = range.probe && configured.budget.is_none();
         let replayed = self
             .searcher
-            .check(statement, inputs, &range, is_grown, progress);
+            .check(statement, inputs.digest, &range, is_grown, progress);
         match self.mode.update && configured.bound.is_none() && is_weaker(&replayed) {
             true => afresh(&mut self.searcher),
             false => replayed,
@@ -232,73 +235,5 @@ fn describe(entry: &Entry) -> String {
         ("", _) => verdict,
         (_, true) => format!("{verdict} on its whole domain"),
         (covers, false) => format!("{verdict} for {covers}"),
-    }
-}
-
-/// The engine, behind a record in the cache of the last run's searches.
-struct Searcher {
-    engine: Engine,
-    limits: Limits,
-    cache: Cache,
-    key: Digest,
-    earlier: HashMap<Digest, Outcome>,
-    current: HashMap<Digest, Outcome>,
-}
-
-impl Searcher {
-    fn new(export: &Export, config: &Config, limits: Limits, mode: Mode) -> Result<Self> {
-        let cache = Cache::open()?;
-        let place = config.folder.clone().or(std::env::current_dir().ok());
-        let key = Digest::of(&(
-            "searches",
-            place,
-            lean::own_build(),
-            limits.timeout,
-            limits.memory_mb,
-            config.search.total_budget.map(|total| total.0),
-        ));
-        let earlier = if mode.no_cache {
-            None
-        } else {
-            cache.recall(key)
-        }
-        .unwrap_or_default();
-        Ok(Self {
-            engine: Engine::new(export, limits.clone())?,
-            limits,
-            cache,
-            key,
-            earlier,
-            current: HashMap::new(),
-        })
-    }
-
-    fn check(
-        &mut self,
-        statement: &Statement,
-        inputs: Digest,
-        range: &Range,
-        is_limited: bool,
-        progress: &dyn Fn(Progress),
-    ) -> Outcome {
-        let key = Digest::of(&(inputs, &statement.text, range, range.probe));
-        let outcome = self.earlier.get(&key).cloned().unwrap_or_else(|| {
-            self.engine.limits.timeout =
-                self.limits.timeout.or(is_limited.then_some(REPLAY_TIMEOUT));
-            self.engine.check(statement, range, progress)
-        });
-        // On another try there may be more time or memory to spare.
-        let was_unlucky = outcome.verdict == Verdict::Unknown
-            && matches!(outcome.limit, Some(Limit::Time | Limit::Memory));
-        if !was_unlucky && !lean::is_interrupted() {
-            self.current.insert(key, outcome.clone());
-        }
-        outcome
-    }
-
-    fn keep(&self) {
-        if self.current != self.earlier {
-            self.cache.remember(self.key, &self.current);
-        }
     }
 }

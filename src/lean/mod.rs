@@ -27,5 +27,4 @@ pub use load::{Loaded, Sources, load};
 pub use name::ModuleName;
 pub use problem::{Problem, messages};
 pub use process::{Finished, interrupt, is_interrupted};
-pub use stamp::own_build;
 pub use workspace::{Options, Workspace};

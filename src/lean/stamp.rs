@@ -6,8 +6,6 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use crate::digest::Digest;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Stamp {
     length: u64,
@@ -61,14 +59,5 @@ fn identity(metadata: &Metadata) -> Option<(u64, Duration)> {
             .ok()?
             .duration_since(SystemTime::UNIX_EPOCH)
             .ok()?,
-    ))
-}
-
-/// Tells builds of this program apart, for cached results of its own.
-pub fn own_build() -> Digest {
-    let program = std::env::current_exe().ok();
-    Digest::of(&(
-        env!("CARGO_PKG_VERSION"),
-        program.as_deref().and_then(Stamp::of),
     ))
 }

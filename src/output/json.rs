@@ -44,6 +44,7 @@ fn statement(finding: &Finding) -> Value {
         "reason": outcome.reason,
         "bridges": subject.bridges,
         "failure": finding.failure,
+        "warning": finding.warning,
         "known_refutation": subject.known_refutation,
         "unchanged": finding.unchanged,
         "module": subject.module,

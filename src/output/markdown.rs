@@ -34,7 +34,10 @@ pub(super) fn document(report: &Report) -> String {
         [
             subject.name.clone(),
             finding.outcome.verdict.to_string(),
-            finding.evidence(),
+            match &finding.warning {
+                Some(warning) => format!("{}\nIt {warning}.", finding.evidence()),
+                None => finding.evidence(),
+            },
             subject.place(),
         ]
     };

@@ -41,6 +41,8 @@ pub struct Finding {
     pub outcome: Outcome,
     /// Why it fails the run, as words that follow its name.
     pub failure: Option<String>,
+    /// What deserves a look although it fails nothing, as words that follow its name.
+    pub warning: Option<String>,
     /// The outcome is the lock's, and nothing was searched.
     pub unchanged: bool,
     /// What became of its lemmas, if any were asked for.
@@ -91,6 +93,7 @@ impl Finding {
             subject,
             outcome,
             failure,
+            warning: None,
             unchanged: false,
             lemma: None,
             insight: None,
@@ -157,18 +160,19 @@ impl Finding {
             .collect()
     }
 
-    /// Whether it passes without being evidence for the statement.
+    /// Whether it passes with a warning, or without being evidence for the statement.
     pub fn is_doubtful(&self) -> bool {
-        self.failure.is_none()
-            && matches!(self.outcome.verdict, Verdict::Vacuous | Verdict::Unknown)
+        let is_no_evidence = matches!(self.outcome.verdict, Verdict::Vacuous | Verdict::Unknown);
+        self.failure.is_none() && (self.warning.is_some() || is_no_evidence)
     }
 
     /// A heading, and lines that explain it, for the statement's line in an editor.
     pub fn message(&self) -> String {
         let name = &self.subject.name;
         let verdict = self.outcome.verdict;
-        let mut lines = vec![on_one_line(&match &self.failure {
-            Some(failure) => format!("{name} {failure}"),
+        let complaint = self.failure.as_ref().or(self.warning.as_ref());
+        let mut lines = vec![on_one_line(&match complaint {
+            Some(complaint) => format!("{name} {complaint}"),
             None => format!("{name} has the verdict `{verdict}`"),
         })];
         if self.outcome.counterexample.is_none() || self.failure.is_none() {

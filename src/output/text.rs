@@ -1,9 +1,14 @@
 //! The report for a terminal. Failures are in Lean's message format, which editors can follow.
 
+use anstyle::Style;
+
 use super::terminal::{DIM, GREEN, RED, YELLOW, inert};
 use super::words::on_one_line;
 use super::{Finding, Report};
 use crate::search::Verdict;
+
+const ERROR: (Style, &str) = (RED, "error");
+const WARNING: (Style, &str) = (YELLOW, "warning");
 
 pub(super) fn entry(finding: &Finding) -> String {
     let indent = if finding.failure.is_some() { 2 } else { 12 };
@@ -21,12 +26,14 @@ pub(super) fn entry(finding: &Finding) -> String {
 }
 
 fn verdict(finding: &Finding) -> String {
-    if finding.failure.is_some() {
-        return line(finding)
-            + &error(
-                &format!("{}: ", finding.subject.place()),
-                &finding.message(),
-            );
+    if finding.failure.is_some() || finding.warning.is_some() {
+        let label = if finding.failure.is_some() {
+            ERROR
+        } else {
+            WARNING
+        };
+        let place = format!("{}: ", finding.subject.place());
+        return line(finding) + &diagnostic(&place, label, &finding.message());
     }
     if finding.unchanged {
         return String::new();
@@ -62,7 +69,7 @@ pub(super) fn rest(report: &Report) -> String {
     let errors = report
         .failures
         .iter()
-        .map(|failure| error(&failure.place(), &failure.message));
+        .map(|failure| diagnostic(&failure.place(), ERROR, &failure.message));
     errors.collect::<String>() + &summary(report)
 }
 
@@ -70,9 +77,9 @@ pub(super) fn summary(report: &Report) -> String {
     format!("{}\n", report.summary())
 }
 
-fn error(place: &str, message: &str) -> String {
+fn diagnostic(place: &str, (style, label): (Style, &str), message: &str) -> String {
     format!(
-        "{}{RED}error:{RED:#} {}\n",
+        "{}{style}{label}:{style:#} {}\n",
         inert(place),
         inert(&message.replace('\n', "\n  "))
     )

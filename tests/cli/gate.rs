@@ -151,13 +151,85 @@ fn an_edited_lock_is_replayed_and_a_damaged_one_is_refused() {
     assert!(folder.read(LOCK).contains("verdict = \"refuted\""));
     folder.oracle("gate --locked").exits(0).never_says("note:");
 
-    folder.edit(LOCK, "version = 1", "version = 7");
+    folder.edit(LOCK, "version = 2", "version = 7");
     folder
         .oracle("gate --update")
         .exits(2)
         .says("has version 7");
     folder.edit(LOCK, "[[", "<<<<<<< HEAD\n[[");
     folder.oracle("gate").exits(2).says("merge conflict");
+}
+
+#[test]
+fn an_entry_is_not_believed_once_any_of_its_fields_is_edited() {
+    let folder = locked(&wanted("square"));
+    let lock = folder.read(LOCK);
+    for (old, new) in [
+        ("covers = \"", "covers = \"every "),
+        ("cases = 11", "cases = 12"),
+        ("cases = 11", "cases = 11\ncounterexample = \"n = 0\""),
+        ("[\"n\"]", "[\"k\"]"),
+    ] {
+        folder.edit(LOCK, old, new);
+        let run = folder.oracle("gate --format json").exits(0);
+        assert_eq!(run.statement("square")["unchanged"], false, "{new}");
+        folder.oracle("gate --update").exits(0);
+        assert_eq!(folder.read(LOCK), lock);
+    }
+}
+
+#[test]
+fn grown_ranges_are_kept_and_followed_and_weakened_statements_are_told() {
+    let source = "theorem large (a n : Nat) (h : 1000 ≤ n) : n < n * n + a := sorry\n\
+                  theorem swap (a b : Nat) : a + b = b + a := sorry\n\
+                  theorem hollow (c : Nat) : c ≤ c * c := sorry\n";
+    let folder = Folder::with(&[
+        ("lean-oracle.toml", "search.budget = 0.05"),
+        ("File.lean", source),
+    ]);
+    folder.oracle("gate --update").exits(0);
+    let lock = folder.read(LOCK);
+    assert!(lock.contains("low = 1000"), "{lock}");
+    folder.oracle("gate --update --no-cache").exits(0);
+    assert_eq!(folder.read(LOCK), lock);
+
+    let before = folder.oracle("gate --format json").statement("large");
+    folder.edit(
+        "File.lean",
+        "(a n : Nat) (h : 1000 ≤ n) : n < n * n + a",
+        "(z k : Nat) (h : 1000 ≤ k) : k < k * k + z",
+    );
+    folder.edit("File.lean", "b : Nat)", "b : Nat) (h : a = 0 ∧ b = 0)");
+    folder.edit("File.lean", "c ≤ c * c := sorry", "c = c := rfl");
+    let run = (folder.oracle("gate --locked --format json").exits(0))
+        .says("warning: hollow is proved, but its statement");
+    let after = run.statement("large");
+    assert_eq!(
+        after["range"]["intervals"]["k"],
+        before["range"]["intervals"]["n"]
+    );
+    assert_eq!(after["cases"], before["cases"]);
+    assert!(after["warning"].is_null());
+    folder
+        .oracle("gate")
+        .says("File.lean:2:8: warning: swap has only 1 case, where the lock has");
+    folder
+        .oracle("gate --format github")
+        .says("::warning file=File.lean,line=2,");
+}
+
+#[test]
+fn a_statement_that_a_limit_left_unknown_is_searched_again_without_it() {
+    let source = "theorem late (n : Nat) : (List.range (n + 100000)).length ≠ 100003 := sorry\n";
+    let folder = Folder::with(&[
+        ("lean-oracle.toml", "search.bound = 5"),
+        ("File.lean", source),
+    ]);
+    folder
+        .oracle("gate --update --timeout 0.000001")
+        .exits(0)
+        .says("1 unknown");
+    folder.oracle("gate --locked").exits(1).says("n = 3");
 }
 
 #[test]
