@@ -164,3 +164,59 @@ fn a_closed_pipe_changes_neither_the_status_nor_the_messages() {
         );
     }
 }
+
+#[test]
+fn sarif_has_only_results_that_github_can_place_and_close() {
+    let folder = sample();
+    let mut export = folder.oracle("export sample.json").json();
+    export["statements"][2]["file"].take();
+    export["statements"][2]["name"] = "«{0}»".into();
+    folder.write("sample.json", export.to_string());
+    folder.write(
+        "lean-oracle.toml",
+        "known-refutations.\"Sample.cancel\" = \"as printed\"",
+    );
+    let sarif = check(&folder, "sarif --deny vacuous").json();
+    let run = &sarif["runs"][0];
+    let [result] = &run["results"].as_array().unwrap()[..] else {
+        panic!("{sarif:#}");
+    };
+    let file = &result["locations"][0]["physicalLocation"]["artifactLocation"];
+    assert_eq!(file["uri"], "Sample.lean");
+    let text = |item: &serde_json::Value| item["message"]["text"].as_str().unwrap().to_owned();
+    assert!(text(result).starts_with("«{{0}}» has the denied verdict"));
+    let known = &run["invocations"][0]["toolExecutionNotifications"][0];
+    assert!(text(known).contains("known: as printed"));
+}
+
+#[test]
+fn no_command_overwrites_a_file_that_it_reads() {
+    let folder = sample();
+    folder.write("lean-oracle.toml", "search.bound = 2\n");
+    let shard = folder.oracle("check sample.json --shard 1/1 --format json");
+    folder.write("shard.json", shard.stdout);
+    let mut commands = vec![
+        "check sample.json --save json=sample.json",
+        "check sample.json --save text=./lean-oracle.toml",
+        "report sample.json --out sample.json",
+        "export sample.json --only *gauss --out sample.json",
+        "merge shard.json --save json=shard.json",
+    ];
+    commands.extend(cfg!(unix).then_some("check sample.json --save json=link"));
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("sample.json", folder.path("link")).unwrap();
+    let inputs = || ["sample.json", "lean-oracle.toml", "shard.json"].map(|file| folder.read(file));
+    let before = inputs();
+    for command in commands {
+        folder
+            .oracle(command)
+            .exits(2)
+            .says("is an input of this command");
+        assert!(inputs() == before, "{command}");
+    }
+    // An earlier output is replaced.
+    folder
+        .oracle("check sample.json --save json=shard.json")
+        .exits(0);
+    assert!(inputs() != before);
+}
