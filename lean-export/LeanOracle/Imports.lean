@@ -23,7 +23,8 @@ def run : IO Unit := do
   initSearchPath sysroot
   let core := (← getLibDir sysroot).components
   let request ← IO.ofExcept (Json.parse (← (← IO.getStdin).getLine))
-  let (start, stop) : List (List String) × List (List String) ← IO.ofExcept (fromJson? request)
+  let ends : List (List String) × List (List String) ← IO.ofExcept (fromJson? request)
+  let (start, stop) := ends
   let mut seen : NameSet := stop.foldl (·.insert <| toName ·) {}
   let mut pending := start.map toName
   let mut graph : Array (List String × List (List String)) := #[]

@@ -7,8 +7,9 @@ use clap::Args;
 
 use super::Exit;
 use super::selection::Setup;
+use crate::digest::BUILD;
 use crate::gate::Lock;
-use crate::lean::{Request, Workspace, embedded};
+use crate::lean::{Request, Workspace, supported_versions};
 use crate::output::{self, abridged, counted};
 use crate::search::{Engine, Limits, Range, Verdict};
 use crate::{config, files, gate};
@@ -34,11 +35,7 @@ impl Doctor {
             });
             output::print(&format!("{topic:14} {}\n", text.replace('\n', "\n    ")))
         };
-        let release = format!(
-            "{}, tested with Lean {}",
-            env!("CARGO_PKG_VERSION"),
-            embedded::lean_version()
-        );
+        let release = format!("{BUILD}, for {}", supported_versions());
         say("lean-oracle", Ok(release))?;
         let config = self.setup.config(&self.path);
         say(
@@ -93,7 +90,8 @@ fn project(workspace: &Workspace) -> Result<String> {
         .trim_start_matches('v');
     ensure!(
         !pinned.starts_with(|c: char| c.is_ascii_digit()) || pinned == workspace.version(),
-        "{} asks for Lean {pinned}, but the `lake` on PATH uses {}; elan would choose the right one",
+        "{} asks for Lean {pinned}, but the `lake` on PATH uses {}; check that it is elan's, and that \
+         neither ELAN_TOOLCHAIN nor `elan override` chooses another",
         root.join("lean-toolchain").display(),
         workspace.version(),
     );

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::Exit;
 use super::printing::Printing;
 use super::search_options::LimitOptions;
 use super::selection::Setup;
+use super::{Exit, folders};
 use crate::config::{self, Config};
 use crate::gate::{self, Entry, LOCK_NAME, Lock, Mode, Review};
 use crate::lean::{self, Loaded, Problem, Request};
@@ -58,7 +58,7 @@ impl Gate {
             "cannot use the lock; restore it, or delete it and run `lean-oracle gate --update`",
         )?;
         let lock = lock.unwrap_or_default();
-        let sources = lean::source_files(&root, &|path| config.keeps(path), &mut Vec::new());
+        let sources = folders::sources(&root, &config, &[], &mut Vec::new());
         ensure!(
             !sources.is_empty(),
             "there is no Lean file to check in {}",

@@ -5,6 +5,7 @@ mod doctor;
 mod emit;
 mod eval;
 mod export;
+mod folders;
 mod gate;
 mod guess;
 mod init;

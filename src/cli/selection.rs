@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::Args;
 
+use super::folders;
 use crate::config::{Config, NamePattern, Seconds};
 use crate::export::Export;
 use crate::lean::{self, Loaded, ModuleName, Problem, Request, Sources};
@@ -93,7 +94,7 @@ impl Setup {
         let sources = Sources {
             paths,
             modules,
-            keep: &|path| config.keeps(path),
+            expand: &|folder, problems| folders::sources(folder, config, paths, problems),
         };
         let request = Request {
             bridges: config.bridges.clone(),

@@ -118,6 +118,13 @@ impl Config {
         !matches(&self.exclude) && is_included
     }
 
+    /// Whether a pattern of `include` spells out this folder, or something in it.
+    pub fn names(&self, folder: &Path) -> bool {
+        let inside = (self.folder.as_ref()).and_then(|base| folder.strip_prefix(base).ok());
+        let mut patterns = self.include.iter().map(PathPattern::to_string);
+        inside.is_some_and(|inside| patterns.any(|text| Path::new(&text).starts_with(inside)))
+    }
+
     /// The defaults, overridden by each section that matches the name, in order.
     pub fn range_for(&self, name: &str) -> Range {
         let search = &self.search;

@@ -3,7 +3,7 @@
 //! The manifest holds a digest of each file that was written. A file that has no such digest is the
 //! user's, and is neither replaced nor removed.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
@@ -198,6 +198,16 @@ pub fn write(
 
 pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
     fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
+}
+
+/// The files in `folder` that are still as they were written.
+pub fn unedited(folder: &Path) -> Result<HashSet<PathBuf>> {
+    let records = Manifest::read(folder)?.files.into_iter();
+    let unedited = records.filter_map(|(path, record)| {
+        let path = folder.join(path);
+        record.digests.contains(&present(&path)?).then_some(path)
+    });
+    Ok(unedited.collect())
 }
 
 /// The files in `folder` that are no longer evidence for the statements of `export`, and why.

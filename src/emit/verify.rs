@@ -48,8 +48,14 @@ impl Stage {
     }
 
     /// Compiles the files, with nothing on the search path but them, the support library as it is
-    /// copied, and what the user has there.
-    pub fn compile(&mut self, workspace: &Workspace, mut pending: Vec<Source>) -> Result<()> {
+    /// copied, and what the user has there. They get the setup that the project gives to a file
+    /// that imports `origins`.
+    pub fn compile(
+        &mut self,
+        workspace: &Workspace,
+        origins: &[ModuleName],
+        mut pending: Vec<Source>,
+    ) -> Result<()> {
         let support = workspace.library(&[SUPPORT])?;
         pending.retain(|source| !self.results.contains_key(source.module));
         loop {
@@ -64,7 +70,7 @@ impl Stage {
                 return Ok(());
             }
             let failures = parallel::map(self.jobs, &ready, |source| {
-                self.compile_one(workspace, &support, source)
+                self.compile_one(workspace, origins, &support, source)
             });
             anyhow::ensure!(!lean::is_interrupted(), "interrupted");
             for (source, failure) in ready.iter().zip(failures) {
@@ -76,6 +82,7 @@ impl Stage {
     fn compile_one(
         &self,
         workspace: &Workspace,
+        origins: &[ModuleName],
         support: &Path,
         source: &Source,
     ) -> Result<Option<String>> {
@@ -97,6 +104,7 @@ impl Stage {
         fs::create_dir_all(file.parent().unwrap_or(root))?;
         fs::write(&file, source.text)?;
         let mut command = workspace.lean(&[root, support]);
+        workspace.apply_setup(&mut command, source.module, origins, root)?;
         command
             .args(["--json", &format!("--memory={}", self.megabytes)])
             .arg(&file)

@@ -23,6 +23,9 @@ pub(super) struct Unit {
     /// Compile this file rather than a copy of the text.
     pub in_place: Option<PathBuf>,
     pub imports: Vec<Arc<Unit>>,
+    /// For a file of the user's, which gets the project's setup: the compiled modules that it or
+    /// its `imports` import.
+    pub compiled_imports: Option<Vec<ModuleName>>,
     /// A digest of all that the compiled module depends on.
     pub key: Digest,
 }
@@ -45,6 +48,7 @@ impl Unit {
                 file: format!("lean-export/{}", source.path),
                 in_place: None,
                 imports,
+                compiled_imports: None,
             };
             units.insert(source.module, Arc::new(unit));
         }
@@ -72,6 +76,9 @@ impl Unit {
             fs::create_dir_all(compiled.parent().unwrap_or(folder))?;
 
             let mut command = workspace.lean(&[folder]);
+            if let Some(imports) = &self.compiled_imports {
+                workspace.apply_setup(&mut command, &self.module, imports, copies.path())?;
+            }
             command
                 .arg("--json")
                 .arg(source)

@@ -12,14 +12,6 @@ pub struct Source {
 
 static SOURCES: &[Source] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 
-/// The version of Lean that the sources are written for.
-pub fn lean_version() -> &'static str {
-    let toolchain = include_str!("../../lean-export/lean-toolchain").trim();
-    toolchain
-        .rsplit_once(":v")
-        .map_or(toolchain, |(_, version)| version)
-}
-
 pub fn source(module: &str) -> Option<&'static Source> {
     SOURCES.iter().find(|source| source.module == module)
 }

@@ -1,5 +1,8 @@
 //! Asks Lean what source files import.
 
+use std::collections::HashMap;
+use std::path::Path;
+
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
@@ -45,6 +48,47 @@ pub(super) fn imports(workspace: &Workspace, texts: &[&str]) -> Result<Vec<Vec<M
         }
     }
     Ok(known.into_iter().flatten().collect())
+}
+
+/// For each module that these import, however indirectly, the modules that import it directly.
+/// It follows the imports of the sources that `enters` accepts.
+pub(super) fn importers(
+    workspace: &Workspace,
+    modules: &[ModuleName],
+    enters: impl Fn(&ModuleName, &Path) -> bool,
+) -> Result<HashMap<ModuleName, Vec<ModuleName>>> {
+    let mut importers: HashMap<_, _> = modules
+        .iter()
+        .map(|module| (module.clone(), Vec::new()))
+        .collect();
+    let mut layer = modules.to_vec();
+    while !layer.is_empty() {
+        let read = |module| {
+            let file = workspace
+                .source_file(module)
+                .filter(|file| enters(module, file))?;
+            files::read_text(&file).ok()
+        };
+        let texts: Vec<String> = layer
+            .iter()
+            .map(|module| read(module).unwrap_or_default())
+            .collect();
+        let imports = self::imports(
+            workspace,
+            &texts.iter().map(String::as_str).collect::<Vec<_>>(),
+        )?;
+        let mut next = Vec::new();
+        for (module, imports) in layer.iter().zip(imports) {
+            for import in imports {
+                if !importers.contains_key(&import) {
+                    next.push(import.clone());
+                }
+                importers.entry(import).or_default().push(module.clone());
+            }
+        }
+        layer = next;
+    }
+    Ok(importers)
 }
 
 fn ask<'a>(

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::stamp::Stamp;
-use super::{ModuleName, Problem, Workspace, lake};
+use super::{ModuleName, Problem, Workspace, lake, mathlib};
 use crate::digest::Digest;
 
 pub(super) struct Refreshed {
@@ -36,6 +36,7 @@ pub(super) fn refresh(workspace: &Workspace, modules: &[ModuleName]) -> Result<R
 
     let mut stale = modules.to_vec();
     stale.retain(|module| graph.digest(module).is_none());
+    mathlib::ensure_built(workspace, &stale, |module| graph.digest(module).is_some())?;
     let build = lake::build(workspace, &stale)?;
     stale.retain(|module| {
         !build.failed.contains(module) && workspace.compiled_file(module).is_some()

@@ -1,16 +1,25 @@
 //! Builds modules with Lake, and tells which of them failed and why.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsStr;
+use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
 
+use super::lakefile::Lakefile;
 use super::problem::ERRORS_SHOWN;
 use super::process::{self, Finished, TimeLimit, TimedOut};
 use super::{ModuleName, Problem, Workspace, header, toolchain};
 use crate::files;
 use crate::output::{Activity, abridged, counted};
+
+/// Lake's exit status when `--no-build` finds something to build.
+pub(super) const OUT_OF_DATE: i32 = 3;
+
+/// A command line on Windows holds 32,767 characters.
+const ARGUMENT_BYTES: usize = 30_000;
 
 #[derive(Default)]
 pub(super) struct Build {
@@ -71,27 +80,76 @@ pub(super) fn build(workspace: &Workspace, modules: &[ModuleName]) -> Result<Bui
     Ok(build)
 }
 
-fn run(
+/// Builds the modules, or with `only_ask` finds out whether they are built. The status is that of
+/// the first batch that fails.
+pub(super) fn run(
     workspace: &Workspace,
     root: &Path,
     modules: &[ModuleName],
     only_ask: bool,
 ) -> Result<Finished> {
-    // Two builds of one project would overwrite each other's files.
-    let _turn = process::take_turn(std::fs::File::open(root))?;
-    let mut command = Command::new(toolchain::on_path("lake")?);
+    let targets: Vec<_> = modules.iter().map(|module| format!("+{module}")).collect();
+    let mut all = Finished::default();
+    for batch in batches(&targets) {
+        let arguments = ["build", "--no-ansi", "--log-level=error"]
+            .into_iter()
+            .chain(only_ask.then_some("--no-build"))
+            .chain(batch.iter().map(String::as_str));
+        let finished = invoke(
+            workspace,
+            root,
+            &arguments.map(OsStr::new).collect::<Vec<_>>(),
+        )?;
+        all.stdout += &finished.stdout;
+        all.stderr += &finished.stderr;
+        if all.status.success() {
+            all.status = finished.status;
+        }
+    }
+    Ok(all)
+}
+
+/// Parts of the arguments that each fit on a command line.
+fn batches(arguments: &[String]) -> impl Iterator<Item = &[String]> {
+    // Each may get a space and two quotes.
+    let longest = arguments.iter().map(|argument| argument.len() + 3).max();
+    arguments.chunks((ARGUMENT_BYTES / longest.unwrap_or(1)).max(1))
+}
+
+/// Runs a command of Lake that may build, so that it builds what `lake build` would.
+pub(super) fn invoke(workspace: &Workspace, root: &Path, arguments: &[&OsStr]) -> Result<Finished> {
+    let scratch = workspace.cache.scratch()?;
+    let mut command = command(root)?;
+    if let Some(text) = workspace
+        .lakefile
+        .as_ref()
+        .and_then(Lakefile::with_defaults_last)
+    {
+        let file = scratch.path().join("lakefile.toml");
+        files::write_disposable(&file, text)?;
+        command.arg("--file").arg(file);
+    }
+    // Otherwise Lake's artifact cache may leave compiled modules off the search path.
     command
-        .args(["build", "--no-ansi", "--log-level=error"])
-        .args(only_ask.then_some("--no-build"))
-        .args(modules.iter().map(|module| format!("+{module}")))
-        // Otherwise Lake's artifact cache may leave compiled modules off the search path.
-        .env("LAKE_RESTORE_ARTIFACTS", "true")
-        .current_dir(root);
-    process::run(
-        command,
-        String::new(),
-        TimeLimit::Silence(workspace.options.timeout),
-    )
+        .args(arguments)
+        .env("LAKE_RESTORE_ARTIFACTS", "true");
+    let _turn = take_turn(root)?;
+    let limit = TimeLimit::Silence(workspace.options.timeout);
+    process::run(command, String::new(), limit)
+}
+
+pub(super) fn command(root: &Path) -> Result<Command> {
+    let mut command = Command::new(toolchain::on_path("lake")?);
+    command.current_dir(root);
+    Ok(command)
+}
+
+/// Two runs of Lake in one project would overwrite each other's files.
+pub(super) fn take_turn(root: &Path) -> Result<Option<File>> {
+    let folder = root.join(".lake");
+    let file =
+        fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lean-oracle-turn")));
+    process::take_turn(file)
 }
 
 fn unknown_module(finished: &Finished) -> Option<ModuleName> {
@@ -167,7 +225,8 @@ fn causes(
     modules: &[ModuleName],
     failures: &BTreeMap<ModuleName, Vec<Problem>>,
 ) -> Result<BTreeMap<ModuleName, Vec<ModuleName>>> {
-    let importers = importers(workspace, modules)?;
+    let is_own = |_: &_, file: &Path| file.components().all(|part| part.as_os_str() != ".lake");
+    let importers = header::importers(workspace, modules, is_own)?;
     let mut cause_of: HashMap<_, _> = failures.keys().map(|failure| (failure, failure)).collect();
     for failure in failures.keys() {
         let mut pending = vec![failure];
@@ -192,44 +251,6 @@ fn causes(
     Ok(causes)
 }
 
-/// For each module that these import, however indirectly, the modules that import it directly.
-fn importers(
-    workspace: &Workspace,
-    modules: &[ModuleName],
-) -> Result<HashMap<ModuleName, Vec<ModuleName>>> {
-    let mut importers: HashMap<_, _> = modules
-        .iter()
-        .map(|module| (module.clone(), Vec::new()))
-        .collect();
-    let mut layer = modules.to_vec();
-    while !layer.is_empty() {
-        let read = |module| {
-            let file = workspace.source_file(module)?;
-            let is_fetched = file.components().any(|part| part.as_os_str() == ".lake");
-            files::read_text(&file).ok().filter(|_| !is_fetched)
-        };
-        let texts: Vec<String> = layer
-            .iter()
-            .map(|module| read(module).unwrap_or_default())
-            .collect();
-        let imports = header::imports(
-            workspace,
-            &texts.iter().map(String::as_str).collect::<Vec<_>>(),
-        )?;
-        let mut next = Vec::new();
-        for (module, imports) in layer.iter().zip(imports) {
-            for import in imports {
-                if !importers.contains_key(&import) {
-                    next.push(import.clone());
-                }
-                importers.entry(import).or_default().push(module.clone());
-            }
-        }
-        layer = next;
-    }
-    Ok(importers)
-}
-
 fn explain(
     workspace: &Workspace,
     cause: &ModuleName,
@@ -243,7 +264,7 @@ fn explain(
     let source = workspace.source_file(cause);
     if source
         .as_ref()
-        .and_then(|file| std::fs::read(file).ok())
+        .and_then(|file| fs::read(file).ok())
         .is_some_and(|bytes| bytes.starts_with("\u{feff}".as_bytes()))
     {
         errors = vec![Problem::new(
@@ -270,6 +291,21 @@ fn explain(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn many_modules_are_dealt_to_short_command_lines() {
+        let targets: Vec<_> = (0..5000)
+            .map(|index| format!("+Problems.Number{index}"))
+            .collect();
+        let batches: Vec<_> = batches(&targets).collect();
+        assert_eq!(batches.concat(), targets);
+        assert_eq!(batches.len(), 4);
+        assert!(
+            batches
+                .iter()
+                .all(|batch| batch.join("\" \"").len() < ARGUMENT_BYTES)
+        );
+    }
 
     #[test]
     fn errors_are_filed_under_the_module_that_failed() {

@@ -18,8 +18,8 @@ pub struct Sources<'a> {
     /// Lean files, folders and stored exports.
     pub paths: &'a [PathBuf],
     pub modules: &'a [ModuleName],
-    /// Whether to take a file, or enter a folder, that is found inside a folder.
-    pub keep: &'a dyn Fn(&Path) -> bool,
+    /// The sources to take from a folder.
+    pub expand: &'a dyn Fn(&Path, &mut Vec<Problem>) -> Vec<PathBuf>,
 }
 
 pub struct Loaded {
@@ -41,7 +41,7 @@ pub fn load(sources: &Sources, request: &Request, options: &Options) -> Result<L
     let mut seen = HashSet::new();
     for path in sources.paths {
         let found = if path.is_dir() {
-            discover::source_files(&files::resolve(path)?, sources.keep, &mut gathered.problems)
+            (sources.expand)(&files::resolve(path)?, &mut gathered.problems)
         } else if discover::is_source(path) {
             vec![files::resolve(path)?]
         } else {
@@ -209,6 +209,12 @@ impl Gathered {
 }
 
 fn missing(workspace: &Workspace, module: &ModuleName) -> Problem {
+    if workspace.lake_may_build(module) {
+        return Problem::new(format!(
+            "Lake left no compiled file of {module} in its build folder; if you use its artifact \
+             cache, set `restoreAllArtifacts = true` in the lakefile"
+        ));
+    }
     let place = match workspace.root() {
         Some(_) => "in the Lake project or its dependencies",
         None => "compiled on LEAN_PATH or in Lean's own library",

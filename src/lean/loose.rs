@@ -1,6 +1,6 @@
 //! Source files that Lake does not build: finds what they import, and plans their compilation.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -154,9 +154,12 @@ impl Planner<'_> {
         };
         let file = files::shown(path);
         let (mut imports, mut digests) = (Vec::new(), Vec::new());
+        let mut compiled = BTreeSet::new();
         for (import, neighbour) in &source.imports {
             if let Some(neighbour) = neighbour {
-                imports.push(self.unit(neighbour, import.clone())?);
+                let unit = self.unit(neighbour, import.clone())?;
+                compiled.extend(unit.compiled_imports.iter().flatten().cloned());
+                imports.push(unit);
                 continue;
             }
             let failure = || {
@@ -164,6 +167,7 @@ impl Planner<'_> {
                 Problems([&self.compiled.problems[..], &[own.in_file(&file)]].concat())
             };
             ensure!(!self.compiled.failed.contains(import), failure());
+            compiled.insert(import.clone());
             // It is for Lean to say that an import is missing.
             digests.push(
                 self.compiled
@@ -178,6 +182,7 @@ impl Planner<'_> {
             true => Digest::unique(),
             false => Digest::of(&(
                 self.workspace.identity,
+                self.workspace.root(),
                 &module,
                 &text,
                 digests,
@@ -192,6 +197,7 @@ impl Planner<'_> {
             file,
             in_place,
             imports,
+            compiled_imports: Some(compiled.into_iter().collect()),
             key,
         }))
     }

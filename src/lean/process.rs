@@ -42,7 +42,7 @@ pub(super) fn take_turn(file: std::io::Result<File>) -> Result<Option<File>> {
     Ok(file.ok())
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Finished {
     pub status: ExitStatus,
     pub stdout: String,

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cache::Cache;
 use super::discover::{LAKEFILES, lake_root};
+use super::lake;
 use super::process::{self, TimeLimit};
 use super::stamp::Stamp;
 use super::workspace::Options;
@@ -70,9 +71,7 @@ impl Toolchain {
         {
             return Ok(known);
         }
-        let _turn = root
-            .map(|root| process::take_turn(fs::File::open(root)))
-            .transpose()?;
+        let _turn = root.map(lake::take_turn).transpose()?;
         let attempt = || {
             let started = SystemTime::now();
             let found = Self::ask(&program, root, folder, options)?;

@@ -9,11 +9,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::cache::Cache;
 use super::compile::{self, Unit};
+use super::lakefile::Lakefile;
 use super::loose::{self, LooseFile};
 use super::problem::Problems;
 use super::process::{self, Finished, TimeLimit};
 use super::toolchain::{self, Toolchain};
-use super::{ModuleName, embedded, exporter, inputs, lake_root};
+use super::{ModuleName, embedded, exporter, inputs, lake_root, version};
 use crate::digest::Digest;
 use crate::files;
 use crate::output::Activity;
@@ -32,6 +33,7 @@ pub struct Workspace {
     root: Option<PathBuf>,
     search_path: Vec<PathBuf>,
     pub(super) toolchain: Toolchain,
+    pub(super) lakefile: Option<Lakefile>,
     pub(super) cache: Cache,
     pub(super) options: Options,
     /// Stands for the toolchain and the lakefiles in cache keys.
@@ -50,6 +52,10 @@ impl Workspace {
         let cache = Cache::open()?;
         let _activity = Activity::start("Looking for Lean");
         let toolchain = Toolchain::find(root, folder, &cache, options)?;
+        version::ensure_supported(toolchain.version())?;
+        for (file, _) in &toolchain.watched {
+            files::note_input(file);
+        }
         let search_path = match (root, env::var_os("LEAN_PATH")) {
             (None, Some(list)) => toolchain::split(list, &files::working_directory()?),
             _ => toolchain.lake_search_path.clone(),
@@ -58,11 +64,16 @@ impl Workspace {
             true => Digest::unique(),
             false => Digest::of(&(&toolchain.description, &toolchain.watched)),
         };
+        let lakefile = match root {
+            Some(root) => Lakefile::read(root, identity, &cache, options)?,
+            None => None,
+        };
         let (root, options) = (root.map(PathBuf::from), options.clone());
         Ok(Self {
             root,
             search_path,
             toolchain,
+            lakefile,
             cache,
             options,
             identity,
@@ -140,9 +151,9 @@ impl Workspace {
     /// What to say when the embedded Lean code does not compile.
     pub(super) fn mismatch(&self) -> anyhow::Error {
         anyhow!(
-            "lean-oracle {} is written for Lean {}, and its Lean code does not compile with Lean {} ({})",
+            "lean-oracle {} is written for {}. Its Lean code does not compile with Lean {} ({})",
             env!("CARGO_PKG_VERSION"),
-            embedded::lean_version(),
+            version::supported_versions(),
             self.version(),
             self.program().display(),
         )
@@ -163,20 +174,31 @@ impl Workspace {
         })
     }
 
-    /// The file's module in the Lake project, unless Lake has said that it has no such module.
+    /// The file's module in the Lake project, unless Lake is known to have no such module.
     pub(super) fn lake_name(&self, file: &Path) -> Option<ModuleName> {
         let roots = self.toolchain.source_path.iter();
         let nearest = roots.filter_map(|root| file.strip_prefix(root).ok());
-        ModuleName::of_source(nearest.min_by_key(|path| path.components().count())?)
-            .filter(|name| self.lake_may_build(name))
+        let name = ModuleName::of_source(nearest.min_by_key(|path| path.components().count())?)?;
+        // Of two files with one name, Lake would build one and we would take it for both.
+        let is_namesake = |other: PathBuf| other != file && self.is_own(&other);
+        let is_alone = !self.source_files(&name).any(is_namesake);
+        (is_alone && self.lake_may_build(&name)).then_some(name)
     }
 
     pub(super) fn lake_may_build(&self, module: &ModuleName) -> bool {
+        let is_stray = |source: &Path| {
+            self.lakefile.as_ref().is_some_and(|own| !own.has(module)) && self.is_own(source)
+        };
         // On Lake's command line, a colon starts the name of a facet.
-        self.source_file(module).is_some()
+        self.source_files(module).any(|source| !is_stray(&source))
             && !module.components().iter().any(|part| part.contains(':'))
             && !self.is_core(module)
             && self.cache.recall::<()>(self.unknown_key(module)).is_none()
+    }
+
+    /// Whether the source is of the project itself, and not of a dependency.
+    fn is_own(&self, source: &Path) -> bool {
+        lake_root(source) == self.root()
     }
 
     pub(super) fn note_unknown_to_lake(&self, module: &ModuleName) {
@@ -189,10 +211,14 @@ impl Workspace {
 
     /// The module's source in the Lake project or one of its dependencies.
     pub(super) fn source_file(&self, module: &ModuleName) -> Option<PathBuf> {
+        self.source_files(module).next()
+    }
+
+    fn source_files(&self, module: &ModuleName) -> impl Iterator<Item = PathBuf> {
         let roots = self.toolchain.source_path.iter();
         roots
             .map(|root| module.file(root, "lean"))
-            .find(|file| file.is_file())
+            .filter(|file| file.is_file())
     }
 
     pub(super) fn compiled_file(&self, module: &ModuleName) -> Option<PathBuf> {
@@ -261,7 +287,15 @@ impl Workspace {
         let program = scratch.path().join("Program.lean");
         files::write_disposable(&program, source.text)?;
         let mut command = self.lean(front);
-        command.arg("--run").arg(program).args(arguments);
-        self.run_with_input(command, input)
+        command.arg("--run").arg(&program).args(arguments);
+        let finished = self.run_with_input(command, input)?;
+        let place = format!("{}:", program.display());
+        if !finished.status.success() && finished.stdout.contains(&place) {
+            let errors = finished
+                .stdout
+                .replace(&place, &format!("lean-export/{}:", source.path));
+            return Err(anyhow!("\n{errors}").context(self.mismatch()));
+        }
+        Ok(finished)
     }
 }

@@ -47,16 +47,20 @@ pub fn error(message: impl AsRef<str>) {
     labelled(&format!("{RED}error:{RED:#} "), message.as_ref());
 }
 
-/// Says each thing once.
 pub fn warn(message: impl AsRef<str>) {
-    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    if SAID.lock().insert(message.as_ref().into()) {
-        labelled(&format!("{YELLOW}warning:{YELLOW:#} "), message.as_ref());
-    }
+    once(&format!("{YELLOW}warning:{YELLOW:#} "), message.as_ref());
 }
 
 pub fn note(message: impl AsRef<str>) {
-    labelled(&format!("{DIM}note:{DIM:#} "), message.as_ref());
+    once(&format!("{DIM}note:{DIM:#} "), message.as_ref());
+}
+
+/// A command may load its selection several times, and should say each thing once.
+fn once(label: &str, message: &str) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if SAID.lock().insert(message.into()) {
+        labelled(label, message);
+    }
 }
 
 fn labelled(label: &str, message: &str) {

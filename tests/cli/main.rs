@@ -8,6 +8,7 @@ mod configuration;
 mod damaged;
 mod formats;
 mod gate;
+mod lake;
 mod processes;
 mod setup;
 mod shards;

@@ -40,7 +40,11 @@ impl Batch<'_> {
                 .iter()
                 .flat_map(|lemma| self.sources(lemma))
                 .unique_by(|source| source.module);
-            stage.compile(workspace, sources.collect())?;
+            stage.compile(
+                workspace,
+                std::slice::from_ref(&origin.module),
+                sources.collect(),
+            )?;
             let (compiled, failed): (Vec<_>, Vec<_>) = own
                 .into_iter()
                 .partition(|lemma| stage.failure(&lemma.module).is_none());
@@ -85,6 +89,10 @@ impl Batch<'_> {
         let (module, text) = (&self.settings.root, self.root_text()?);
         stage.compile(
             first,
+            &origins
+                .iter()
+                .map(|origin| origin.module.clone())
+                .collect_vec(),
             vec![Source {
                 module,
                 text: &text,
