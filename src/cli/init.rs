@@ -11,8 +11,8 @@ use crate::{config, files, gate, lean, output};
 const CONFIGURATION: &str = include_str!("init/lean-oracle.toml");
 const WORKFLOW: &str = include_str!("init/workflow.yml");
 
-/// Where the workflow installs from when `--git` is not given.
-const SOURCE_VARIABLE: &str = "LEAN_ORACLE_GIT";
+/// The repository that released this binary. Its release workflow says so at build time.
+const ORIGIN: Option<&str> = option_env!("LEAN_ORACLE_ORIGIN");
 
 /// Write a commented lean-oracle.toml and a GitHub workflow; files that exist are kept
 #[derive(Args)]
@@ -21,7 +21,8 @@ pub struct Init {
     /// A folder of the project
     #[arg(default_value = ".")]
     path: PathBuf,
-    /// The git repository from which the workflow installs lean-oracle
+    /// The repository from which the workflow installs lean-oracle [default: the one that released
+    /// this binary]
     #[arg(long, value_name = "URL")]
     git: Option<String>,
     /// Write no workflow
@@ -48,12 +49,12 @@ impl Init {
                 &repository.join(".github/workflows/lean-oracle.yml"),
                 &workflow,
             )?
-            && self.git.is_none()
+            && self.source().is_none()
         {
-            output::note(format!(
-                "the workflow installs lean-oracle from the git URL in the repository variable \
-                 {SOURCE_VARIABLE}; set that on GitHub, or put the URL in the workflow"
-            ));
+            output::warn(
+                "the workflow does not know where to get lean-oracle; put the URL of its repository \
+                 after `LEAN_ORACLE_GIT:` in that file",
+            );
         }
         output::print(&format!(
             "Next: run `lean-oracle gate --update`, and commit {}.\n",
@@ -62,13 +63,14 @@ impl Init {
         Ok(Exit::Passed)
     }
 
+    fn source(&self) -> Option<&str> {
+        self.git.as_deref().or(ORIGIN)
+    }
+
     fn workflow(&self, project: &str) -> Result<String> {
-        let source = match &self.git {
-            Some(url) => scalar(url)?,
-            None => format!("${{{{ vars.{SOURCE_VARIABLE} }}}}"),
-        };
-        let project = scalar(project)?;
-        let filled = WORKFLOW
+        let (source, project) = (scalar(self.source().unwrap_or_default())?, scalar(project)?);
+        let workflow = WORKFLOW.replace("@VERSION@", env!("CARGO_PKG_VERSION"));
+        let filled = workflow
             .split("@SOURCE@")
             .map(|part| part.replace("@PROJECT@", &project));
         Ok(filled.collect::<Vec<_>>().join(&source))
