@@ -1,14 +1,31 @@
 //! Threads for work that mostly waits for other processes.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{panic, thread};
+use std::thread::{self, Scope, ScopedJoinHandle};
+use std::{io, panic};
 
 /// Enough to walk the deepest term that an export may hold. Only the part in use takes memory.
 const STACK_BYTES: usize = 256 << 20;
 
 /// Runs `work` on a stack that is large enough for any export.
-pub fn with_large_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::grow(STACK_BYTES, work)
+pub fn with_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T> {
+    thread::scope(|scope| spawn(scope, work).map(join))
+}
+
+/// A thread's stack is only reserved. A fiber's, which `stacker` would use, Windows commits whole.
+fn spawn<'scope, T: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> io::Result<ScopedJoinHandle<'scope, T>> {
+    thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn_scoped(scope, work)
+}
+
+fn join<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread
+        .join()
+        .unwrap_or_else(|cause| panic::resume_unwind(cause))
 }
 
 /// Applies `work` to the items on up to `jobs` threads, and keeps their order.
@@ -22,16 +39,10 @@ pub fn map<T: Sync, R: Send>(jobs: usize, items: &[T], work: impl Fn(&T) -> R + 
     };
     let mut results = thread::scope(|scope| {
         let others: Vec<_> = (1..jobs.min(items.len()))
-            .map(|_| scope.spawn(|| with_large_stack(take_turns)))
+            .filter_map(|_| spawn(scope, take_turns).ok())
             .collect();
         let mut results = take_turns();
-        for other in others {
-            results.extend(
-                other
-                    .join()
-                    .unwrap_or_else(|cause| panic::resume_unwind(cause)),
-            );
-        }
+        results.extend(others.into_iter().flat_map(join));
         results
     });
     results.sort_by_key(|(index, _)| *index);

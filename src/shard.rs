@@ -258,5 +258,8 @@ fn combine(parts: Vec<Part>, count: u64) -> Result<(Subject, Outcome)> {
         .into_iter()
         .map(|part| part.outcome)
         .reduce(Outcome::merge);
-    Ok((subject, outcome.context("a statement has no part")?))
+    Ok((
+        subject,
+        outcome.context("a statement has no part")?.settled(),
+    ))
 }

@@ -30,7 +30,7 @@ const HEAPS_TESTED: u64 = 12;
 #[command(after_help = EXAMPLES)]
 pub struct GuessFormula {
     /// Test on every argument up to this size [default: grow until something fits]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::search::parse_bound)]
     bound: Option<u64>,
     /// How long the range may grow
     #[arg(
@@ -58,7 +58,7 @@ fn nim_heap<'a>(engine: &Engine, export: &'a Export) -> Option<&'a str> {
     };
     let heap = export.statements[1..].iter().find(|family| {
         let allowance = engine.allowance();
-        allowance.set_deadline(std::time::Duration::from_secs(1));
+        allowance.set_budget(std::time::Duration::from_secs(1));
         let rows = Function::new(engine, family)
             .ok()
             .and_then(|family| family.value_only().rows(&allowance, &range).ok());

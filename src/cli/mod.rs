@@ -116,7 +116,9 @@ pub fn run() -> ExitCode {
         lean::interrupt();
         search::interrupt();
     });
-    let exit = match parallel::with_large_stack(|| command.run()) {
+    let exit = match parallel::with_large_stack(|| command.run())
+        .unwrap_or_else(|error| Err(error.into()))
+    {
         _ if lean::is_interrupted() => {
             output::error("interrupted");
             Exit::Incomplete

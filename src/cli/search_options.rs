@@ -13,12 +13,12 @@ use crate::search::{Engine, Evaluator, Interval, Limits, Range};
 #[command(next_help_heading = "Range")]
 pub struct SearchOptions {
     /// Every variable up to this size, inclusive [default: grow while the budget lasts]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::search::parse_bound)]
     bound: Option<u64>,
     /// One variable, inclusive; repeatable; ignored by statements without it
     #[arg(long = "range", value_name = "x=A..B", value_parser = parse_range)]
     ranges: Vec<(String, Interval)>,
-    /// How long each statement's range grows [default: 1]
+    /// How long each statement's range grows, counted in work and not on the clock [default: 1]
     #[arg(long, value_name = "SECONDS")]
     budget: Option<Seconds>,
     /// How many values an unbounded inner quantifier tries at first

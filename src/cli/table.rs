@@ -30,7 +30,7 @@ const DIFFERENCES_SHOWN: usize = 10;
 #[command(after_help = EXAMPLES)]
 pub struct Table {
     /// Every variable up to this size, inclusive [default: 20 for one number, less for more]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::search::parse_bound)]
     bound: Option<u64>,
     /// One variable, inclusive; repeatable
     #[arg(long = "range", value_name = "x=A..B", value_parser = parse_range)]

@@ -5,11 +5,15 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, Signature, Value};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
-use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_jit::{ArenaMemoryProvider, JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module, default_libcall_names};
 
 use super::ir::{Binary, Condition, Function, Inst, Label, MEMORY, Operand, Register, Test, Width};
+use super::memory::COUNT;
 use super::native::{Code, serve};
+
+/// Address space for one kernel. In one piece, its functions are within reach of a near call.
+const CODE_BYTES: usize = 32 << 20;
 
 /// The last function is the entry. Gives nothing where Cranelift does not know the processor, or the
 /// system does not allow new code.
@@ -17,9 +21,16 @@ pub fn generate(functions: &[Function], verifies: bool) -> Option<Code> {
     let mut flags = settings::builder();
     flags.set("opt_level", "speed").ok()?;
     flags.set("enable_verifier", &verifies.to_string()).ok()?;
+    // Without probes, a large frame could jump over the page that guards the stack.
+    flags.set("enable_probestack", "true").ok()?;
+    flags.set("probestack_strategy", "inline").ok()?;
     let host = cranelift_native::builder().ok()?;
     let isa = host.finish(settings::Flags::new(flags)).ok()?;
-    let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
+    let mut jit = JITBuilder::with_isa(isa, default_libcall_names());
+    jit.memory_provider(Box::new(
+        ArenaMemoryProvider::new_with_size(CODE_BYTES).ok()?,
+    ));
+    let mut module = JITModule::new(jit);
     let declare = |function: &Function| {
         let signature = signature(&module, function.parameters);
         module.declare_anonymous_function(&signature).ok()
@@ -33,6 +44,7 @@ pub fn generate(functions: &[Function], verifies: bool) -> Option<Code> {
             variables: (0..function.registers)
                 .map(|_| builder.declare_var(I64))
                 .collect(),
+            count: builder.declare_var(I64),
             blocks: function.coldness().map(|cold| (None, cold)).collect(),
             builder,
             module: &mut module,
@@ -60,6 +72,8 @@ struct Emitter<'a> {
     module: &'a mut JITModule,
     ids: &'a [FuncId],
     variables: Vec<Variable>,
+    /// The instructions counted and not yet reported.
+    count: Variable,
     /// For each label, its block once it is needed, and whether it is cold.
     blocks: Vec<(Option<Block>, bool)>,
 }
@@ -72,9 +86,27 @@ impl Emitter<'_> {
         for (register, value) in (0..).zip(self.builder.block_params(entry).to_vec()) {
             self.set(Register(register), value);
         }
+        self.clear_count();
         function.insts.iter().for_each(|inst| self.inst(inst));
         self.builder.seal_all_blocks();
         self.builder.finalize(self.module.target_config());
+    }
+
+    fn clear_count(&mut self) {
+        let zero = self.get(Operand::Constant(0));
+        self.builder.def_var(self.count, zero);
+    }
+
+    fn report_count(&mut self) {
+        let (flags, offset) = (MemFlagsData::trusted(), COUNT as i32 * 8);
+        let (memory, count) = (
+            self.get(Operand::Register(MEMORY)),
+            self.builder.use_var(self.count),
+        );
+        let before = self.builder.ins().load(I64, flags, memory, offset);
+        let total = self.builder.ins().iadd(before, count);
+        self.builder.ins().store(flags, total, memory, offset);
+        self.clear_count();
     }
 
     fn block(&mut self, label: Label) -> Block {
@@ -164,6 +196,15 @@ impl Emitter<'_> {
                 let block = self.block(label);
                 return self.builder.switch_to_block(block);
             }
+            Inst::Count(more) => {
+                let (count, more) = (
+                    self.builder.use_var(self.count),
+                    self.get(Operand::Constant(more.into())),
+                );
+                let count = self.builder.ins().iadd(count, more);
+                return self.builder.def_var(self.count, count);
+            }
+            Inst::Report => return self.report_count(),
             Inst::Jump(label) => {
                 let block = self.block(label);
                 self.builder.ins().jump(block, &[]);
@@ -174,6 +215,7 @@ impl Emitter<'_> {
                 return self.branch(condition, yes, no);
             }
             Inst::Return(status) => {
+                self.report_count();
                 let status = self.get(status);
                 self.builder.ins().return_(&[status]);
                 return;

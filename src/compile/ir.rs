@@ -122,6 +122,10 @@ pub enum Inst {
     /// These two give 0, with their results in the scratch words, or else the caller must bail out.
     Call(Register, usize, Vec<Operand>),
     Service(Register, usize),
+    /// Counts this many instructions as run. The count stays in a register until it is reported.
+    Count(u32),
+    /// Adds the count to the thread's total, as a return also does.
+    Report,
 }
 
 /// Every function's first parameter: the address of its thread's memory.
@@ -215,6 +219,22 @@ impl Function {
             label.first.take_if(|first| *first >= length);
         }
         self.is_live = true;
+    }
+
+    /// Counts the instructions from `start` on as run, but for those that inner loops count. To be
+    /// called at the end of a loop's body or a function. It takes no notice of which branches were
+    /// taken, so it is an estimate that costs one addition.
+    pub fn count_since(&mut self, start: usize) {
+        let cost = |inst: &Inst| match inst {
+            Inst::Label(_) | Inst::Jump(_) | Inst::Move(..) => 0,
+            Inst::Binary(_, Binary::Div | Binary::Rem, _, Operand::Register(_)) => 24,
+            Inst::Call(..) => 8,
+            Inst::Pure(..) => 160,
+            Inst::Count(inner) => -i64::from(*inner),
+            _ => 1,
+        };
+        let count: i64 = self.insts[start..].iter().map(cost).sum();
+        self.emit(Inst::Count(count.max(1) as u32));
     }
 
     pub fn jump(&mut self, target: Label) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::codegen::generate;
 use super::memory::{self, CONSTANTS, LOOP_WORDS, LOOPS, Memory, SCRATCH, STACK_LIMIT, TOP};
 use super::native::{Code, Pages};
-use super::services::{FUEL_PER_POLL, Service};
+use super::services::{FUEL_PER_POLL, Service, charge_instructions};
 use super::shape::Shape;
 use super::table::Table;
 use super::translate::translate;
@@ -14,8 +14,9 @@ use crate::eval::{Eval, Machine, Runtime};
 use crate::search::Region;
 use crate::value::Value;
 
-/// Both are address space, not memory.
-const ARENA_BYTES: usize = 1 << 29;
+/// Both are address space, not memory. Windows counts mapped pages against its limit on memory even
+/// if they are never touched.
+const ARENA_BYTES: usize = if cfg!(windows) { 1 << 26 } else { 1 << 29 };
 const MOST_STACK: usize = 256 << 20;
 /// Left for one compiled frame and the services that it calls.
 const STACK_RESERVE: usize = 4 << 20;
@@ -165,6 +166,7 @@ impl Session {
                 served.map_err(|stop| halt = Some(stop)) == Ok(Some(()))
             });
         let words = self.pages.words();
+        charge_instructions(&mut Memory { words }, host.machine());
         Some(halt.map_or(
             Ok(Counts {
                 cases: words[SCRATCH] as u64,

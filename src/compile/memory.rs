@@ -10,9 +10,11 @@ pub const HOST: usize = 0;
 /// The addresses of the arena's first free word, and of its end.
 pub const TOP: usize = 1;
 pub const END: usize = 2;
-/// The work left before the next look at the clock.
+/// The calls and turns of loops that are left before the next look at the limits.
 pub const FUEL: usize = 3;
 pub const STACK_LIMIT: usize = 4;
+/// The instructions that have been run, and not yet accounted for.
+pub const COUNT: usize = 5;
 /// The arguments and results of services, and the results of functions.
 pub const SCRATCH: usize = 8;
 pub const SCRATCH_WORDS: usize = 64;

@@ -2,15 +2,25 @@
 
 use std::sync::Arc;
 
-use super::memory::{FUEL, Memory, SCRATCH, TOP};
+use super::memory::{COUNT, FUEL, Memory, SCRATCH, TOP};
 use super::shape::Shape;
 use super::table::Table;
 use crate::eval::{Code, Eval, Machine};
 use crate::ops::word_factors;
 use crate::value::Value;
 
-/// Rough units of work between two looks at the clock.
+/// Calls and turns of loops between two looks at the limits.
 pub const FUEL_PER_POLL: i64 = 1 << 16;
+/// More than are run in a nanosecond, as both arms of each branch are counted.
+const INSTRUCTIONS_PER_NANOSECOND: u64 = 8;
+const SERVICE_COST: u64 = 20;
+const HASH_TABLE_COST: u64 = 60;
+
+/// Accounts for the instructions that compiled code has counted.
+pub fn charge_instructions(memory: &mut Memory, machine: &mut Machine) {
+    let count = std::mem::take(&mut memory.words[COUNT]);
+    machine.charge(count as u64 / INSTRUCTIONS_PER_NANOSECOND);
+}
 
 pub enum Service {
     Poll,
@@ -27,6 +37,8 @@ pub enum Service {
         element: Shape,
         distinct: bool,
     },
+    /// Fails if a sorted list has an element twice.
+    Distinct(Shape),
     Recall(Arc<Table>),
     Remember(Arc<Table>),
     /// Asks the reference evaluator, for an exact answer.
@@ -41,9 +53,23 @@ impl Service {
     /// Gives nothing if the caller must bail out. Fails only when the whole search must end.
     pub fn run(&self, memory: &mut Memory, machine: &mut Machine) -> Eval<Option<()>> {
         let [first, second, third] = [0, 1, 2].map(|at| memory.words[SCRATCH + at]);
+        let length = second as u64;
+        machine.charge(
+            SERVICE_COST
+                + match self {
+                    Service::Poll | Service::Grow | Service::Evaluate { .. } => 0,
+                    Service::Mex | Service::Distinct(_) => length,
+                    Service::Divisors { .. } if first >> 32 == 0 => 100,
+                    Service::Divisors { .. } => 20_000,
+                    Service::Sort { element, .. } if element.width() == 1 => 8 * length,
+                    Service::Sort { .. } => 80 * length,
+                    Service::Recall(_) | Service::Remember(_) => HASH_TABLE_COST,
+                },
+        );
         Ok(match self {
             Service::Poll => {
-                machine.allowance.poll()?;
+                charge_instructions(memory, machine);
+                machine.poll()?;
                 memory.words[FUEL] = FUEL_PER_POLL;
                 Some(())
             }
@@ -54,6 +80,7 @@ impl Service {
             }
             Service::Divisors { sorted } => divisors(memory, first, *sorted),
             Service::Sort { element, distinct } => sort(memory, element, *distinct),
+            Service::Distinct(element) => distinct(memory, element),
             Service::Recall(table) => {
                 table.recall(memory);
                 Some(())
@@ -130,6 +157,23 @@ fn divisors(memory: &mut Memory, n: i64, sorted: bool) -> Option<()> {
     memory.words[SCRATCH] = memory.address(start);
     memory.words[SCRATCH + 1] = if n == 0 { 0 } else { count as i64 };
     Some(())
+}
+
+fn distinct(memory: &mut Memory, element: &Shape) -> Option<()> {
+    if element.width() != 1 || !element.is_comparable() {
+        let list = memory.read(&Shape::list(element.clone()), SCRATCH)?;
+        return list
+            .items()
+            .ok()?
+            .windows(2)
+            .all(|pair| pair[0] != pair[1])
+            .then_some(());
+    }
+    let items = memory.slice(memory.words[SCRATCH], memory.words[SCRATCH + 1] as usize);
+    items
+        .windows(2)
+        .all(|pair| pair[0] != pair[1])
+        .then_some(())
 }
 
 fn sort(memory: &mut Memory, element: &Shape, distinct: bool) -> Option<()> {

@@ -16,7 +16,11 @@ use crate::value::Value;
 
 /// For keys of one word, of two and so on, how many values of each word have a cell. That is at most
 /// 2 GB of address space. No side is a power of 2, at which rows would share cache lines.
+#[cfg(not(windows))]
 const SIDES: [i64; 8] = [1 << 28, 20_011, 1290, 215, 73, 35, 21, 14];
+/// At most 128 MB, as Windows counts mapped pages against its limit on memory.
+#[cfg(windows)]
+const SIDES: [i64; 8] = [1 << 25, 5003, 503, 107, 42, 22, 14, 10];
 
 /// An array with a cell for each small key. A cell is 0 until it is known, and then its value plus
 /// 1, or [`Grid::elsewhere`].
@@ -57,7 +61,7 @@ impl Grid {
 
 pub struct Table {
     pub params: Vec<Shape>,
-    /// It is flat.
+    /// It holds no list, whose address would mean nothing to another thread.
     pub result: Shape,
     pub grid: Option<Grid>,
     hashed: DashMap<Key, SmallVec<[i64; 2]>, FxBuildHasher>,
@@ -96,6 +100,7 @@ impl Table {
 #[derive(Default)]
 pub struct Tables {
     is_used: AtomicBool,
+    was_read: AtomicBool,
     by_definition: DashMap<DefId, Vec<Arc<Table>>, FxBuildHasher>,
 }
 
@@ -122,7 +127,17 @@ impl Tables {
     pub fn value_at(&self, definition: DefId, arguments: &[Value]) -> Option<Value> {
         let tables =
             (self.is_used.load(Relaxed)).then(|| self.by_definition.get(&definition))??;
-        tables.iter().find_map(|table| table.value_at(arguments))
+        let value = tables.iter().find_map(|table| table.value_at(arguments))?;
+        if !self.was_read() {
+            self.was_read.store(true, Relaxed);
+        }
+        Some(value)
+    }
+
+    /// Whether the reference evaluator has ever taken a value from here. What it computed from that
+    /// value outlives [`Tables::clear`].
+    pub fn was_read(&self) -> bool {
+        self.was_read.load(Relaxed)
     }
 
     pub fn clear(&self) {

@@ -47,6 +47,7 @@ pub struct Config {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Search {
+    #[serde(deserialize_with = "crate::search::deserialize_bound")]
     bound: Option<u64>,
     range: BTreeMap<String, Span>,
     budget: Option<Seconds>,
@@ -61,6 +62,7 @@ pub struct Search {
 #[serde(deny_unknown_fields)]
 struct Override {
     name: NamePattern,
+    #[serde(default, deserialize_with = "crate::search::deserialize_bound")]
     bound: Option<u64>,
     #[serde(default)]
     range: BTreeMap<String, Span>,

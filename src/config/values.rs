@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
-use crate::search::{Interval, Verdict};
+use crate::search::{Interval, Verdict, searchable};
 
 /// `A..B` with both ends included, or one number.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -23,11 +23,13 @@ impl FromStr for Span {
             .unwrap_or((text, text));
         let [Ok(low), Ok(high)] = [low, high].map(|end| end.trim().replace('_', "").parse()) else {
             return Err(format!(
-                "`{text}` is not a range such as 0..20, with ends that fit in 64 bits"
+                "`{text}` is not a range such as 0..20, with ends of at most 2^62"
             ));
         };
+        let interval = Interval { low, high };
+        searchable(interval.largest_size())?;
         match low <= high {
-            true => Ok(Self(Interval { low, high })),
+            true => Ok(Self(interval)),
             false => Err(format!("the range `{text}` is empty")),
         }
     }

@@ -39,6 +39,8 @@ impl Machine<'_> {
         bound: Option<u64>,
     ) -> Eval<Listing> {
         let functions = self.list(functions, bound)?;
+        // Every finitely supported function is almost constant, so only its values can be left out.
+        self.restrictions.almost_constant_functions &= !zero.is_number();
         let mut values = Vec::new();
         for (size, function) in &functions.values {
             let (entries, otherwise) = function.entries().ok_or_else(Stop::undefined)?;
@@ -48,10 +50,7 @@ impl Machine<'_> {
                 values.push((*size, finsupp(support, function.clone())));
             }
         }
-        Ok(Listing {
-            values,
-            complete: functions.complete,
-        })
+        Ok(Listing::new(values, functions.complete))
     }
 
     /// As a sum of terms, each of which is `single` applied to an argument and its value.

@@ -44,10 +44,10 @@ impl Machine<'_> {
             }
             values.push((largest, Value::function(entries, None)));
         }
-        Ok(Listing {
+        Ok(Listing::new(
             values,
-            complete: choices.iter().all(|listing| listing.complete),
-        })
+            choices.iter().all(|listing| listing.complete),
+        ))
     }
 
     /// On an infinite type: the functions that are constant but for finitely many exceptions. Each
@@ -64,6 +64,7 @@ impl Machine<'_> {
                 "functions on a type that may or may not be finite",
             ));
         }
+        self.restrictions.almost_constant_functions = true;
         let (arguments, results) = (
             self.list(domain, Some(bound))?,
             self.list(codomain, Some(bound))?,
@@ -93,10 +94,7 @@ impl Machine<'_> {
                 )?;
             }
         }
-        Ok(Listing {
-            values,
-            complete: false,
-        })
+        Ok(Listing::new(values, false))
     }
 
     /// Every bijection is of size 0.
@@ -121,9 +119,6 @@ impl Machine<'_> {
                 ));
             }
         }
-        Ok(Listing {
-            values,
-            complete: true,
-        })
+        Ok(Listing::new(values, true))
     }
 }

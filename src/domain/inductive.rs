@@ -53,6 +53,25 @@ impl Shape {
     }
 }
 
+impl Shape {
+    /// Whether Lean writes and orders its values as the natural numbers that they wrap.
+    pub fn is_numeral(&self) -> bool {
+        matches!(
+            &self.name[..],
+            "BitVec" | "UInt8" | "UInt16" | "UInt32" | "UInt64"
+        )
+    }
+
+    /// The projections from a wrapper to a number, given those from its field.
+    fn projection(&self, inner: &str) -> String {
+        let field = self.sole_field.map(|at| &self.constructors[0].fields[at].0);
+        match field {
+            _ if self.is_numeral() || (self.name == "Subtype" && inner.is_empty()) => String::new(),
+            field => format!(".{}{inner}", field.map_or("", String::as_str)),
+        }
+    }
+}
+
 impl FieldRole {
     pub fn is_data(self) -> bool {
         matches!(self, FieldRole::Data | FieldRole::Recursive)
@@ -162,10 +181,12 @@ impl Machine<'_> {
                 values.push((*size, value.clone()));
             }
         }
+        let number =
+            (base.number.as_deref()).map(|inner| self.runtime.shape(shape).projection(inner));
         if base.complete {
             return Ok(Listing {
-                values,
-                complete: true,
+                number,
+                ..Listing::new(values, true)
             });
         }
         // A condition such as `x ∈ s` can make it finite.
@@ -177,7 +198,10 @@ impl Machine<'_> {
         }
         let all = self.speculate(|machine| machine.list(&domain, None))?;
         let complete = all.is_some_and(|all| all.complete && all.values.len() == values.len());
-        Ok(Listing { values, complete })
+        Ok(Listing {
+            number,
+            ..Listing::new(values, complete)
+        })
     }
 
     /// A value is as large as its largest field. If its constructor is recursive, it is 1 more than
@@ -188,10 +212,7 @@ impl Machine<'_> {
         descriptions: &[Value],
         bound: Option<u64>,
     ) -> Eval<Listing> {
-        let mut listing = Listing {
-            values: Vec::new(),
-            complete: true,
-        };
+        let mut listing = Listing::new(Vec::new(), true);
         for (constructor, tag) in self.runtime.shape(shape).constructors.iter().zip(0..) {
             let adds_up = constructor.is_recursive();
             listing.complete &= !adds_up;

@@ -13,6 +13,12 @@ use crate::value::Value;
 
 /// Listings are kept, so they are held to less than a collection that is used once.
 const SHARE_OF_COLLECTION_LIMIT: usize = 4;
+/// The work of making, sorting and later freeing one listed value.
+const VALUE_COST: u64 = 150;
+const LOOKUP_COST: u64 = 60;
+
+/// The characters of strings, by size. One of each class that programs tell apart comes early.
+pub const ALPHABET: &str = "ab A0é\nc-😀\"\\z9Z\t_.,/∀d\0\u{10FFFF}ef";
 
 #[derive(Default)]
 pub struct Listing {
@@ -20,21 +26,45 @@ pub struct Listing {
     pub values: Vec<(u64, Value)>,
     /// These are all the values of the domain.
     pub complete: bool,
+    pub restrictions: Restrictions,
+    /// If a value's size is that of a number in it, the projections that lead there, as `.val`.
+    pub number: Option<String>,
+}
+
+/// The ways in which a listing leaves out values that no size would reach. A range must say them.
+#[derive(Clone, Copy, Default)]
+pub struct Restrictions {
+    pub rational_reals: bool,
+    pub almost_constant_functions: bool,
+    pub alphabet: bool,
+    pub fin_types: bool,
+}
+
+impl std::ops::BitOrAssign for Restrictions {
+    fn bitor_assign(&mut self, other: Self) {
+        self.rational_reals |= other.rational_reals;
+        self.almost_constant_functions |= other.almost_constant_functions;
+        self.alphabet |= other.alphabet;
+        self.fin_types |= other.fin_types;
+    }
 }
 
 impl Listing {
-    pub(super) fn whole(values: impl IntoIterator<Item = Value>) -> Self {
+    pub fn new(values: Vec<(u64, Value)>, complete: bool) -> Self {
         Self {
-            values: values.into_iter().map(|value| (0, value)).collect(),
-            complete: true,
+            values,
+            complete,
+            ..Self::default()
         }
     }
 
+    /// These values and no others, all of size 0.
+    pub fn whole(values: impl IntoIterator<Item = Value>) -> Self {
+        Self::new(values.into_iter().map(|value| (0, value)).collect(), true)
+    }
+
     fn part(values: Vec<(u64, Value)>) -> Self {
-        Self {
-            values,
-            complete: false,
-        }
+        Self::new(values, false)
     }
 
     /// How many of the values have at most this size.
@@ -55,10 +85,21 @@ impl Machine<'_> {
     /// The values up to a size. With no bound: all values, or an incomplete listing of no use.
     pub fn list(&mut self, domain: &Arc<Domain>, bound: Option<u64>) -> Eval<Arc<Listing>> {
         let key = (domain.clone(), bound);
+        self.charge(LOOKUP_COST);
         if let Some(known) = self.runtime.listings.get(&key) {
+            self.restrictions |= known.restrictions;
             return Ok(known.clone());
         }
-        let (mut listing, exact) = self.exactly(|m| m.nested(|m| m.make_listing(domain, bound)))?;
+        // A listing inherits the restrictions of all those that it is made from.
+        let outer = std::mem::take(&mut self.restrictions);
+        let made = self.exactly(|m| m.nested(|m| m.make_listing(domain, bound)));
+        let restrictions = std::mem::replace(&mut self.restrictions, outer);
+        let (mut listing, exact) = made?;
+        if bound.is_some() && !listing.complete {
+            listing.restrictions = restrictions;
+            self.restrictions |= restrictions;
+        }
+        self.charge(VALUE_COST * listing.values.len() as u64);
         listing.values.sort_by(|a, b| {
             a.0.cmp(&b.0).then_with(|| {
                 if a.1.is_number() {
@@ -86,6 +127,7 @@ impl Machine<'_> {
             self.reserve_listing(values.len() + 1)?;
         }
         values.push(value);
+        self.charge(VALUE_COST / 2);
         self.spend(1)
     }
 
@@ -102,9 +144,13 @@ impl Machine<'_> {
             (Domain::Finsupp(functions, zero), _) => self.list_finsupps(functions, zero, bound),
             (Domain::Quotient(base, choose), _) => self.list_classes(base, choose, bound),
             (_, None) => Ok(Listing::default()),
-            (Domain::Rationals | Domain::Reals, Some(bound)) => self.list_rationals(bound),
+            (Domain::Rationals | Domain::Reals, Some(bound)) => {
+                self.restrictions.rational_reals |= **domain == Domain::Reals;
+                self.list_rationals(bound)
+            }
             (Domain::TypeSizes { .. }, _) => self.list_integers(&Span::naturals(), bound),
             (Domain::Types, Some(bound)) => {
+                self.restrictions.fin_types = true;
                 self.reserve_listing(bound as usize)?;
                 Ok(Listing::part(
                     (0..=bound)
@@ -131,8 +177,8 @@ impl Machine<'_> {
         self.reserve_listing(within.count().unwrap_or(usize::MAX))?;
         let sized = within.values().map(|n| (Span::size_of(&n), Value::from(n)));
         Ok(Listing {
-            values: sized.collect(),
-            complete: span.is_within(&within),
+            number: Some(String::new()),
+            ..Listing::new(sized.collect(), span.is_within(&within))
         })
     }
 
@@ -151,12 +197,12 @@ impl Machine<'_> {
     }
 
     fn list_strings(&mut self, bound: Option<u64>) -> Eval<Listing> {
-        let words = Arc::new(Domain::List(Arc::new(Domain::fin(26.into()))));
+        self.restrictions.alphabet = true;
+        let codes: Vec<_> = ALPHABET.chars().map(u64::from).collect();
+        let words = Arc::new(Domain::List(Arc::new(Domain::fin(codes.len().into()))));
         let mut values = Vec::new();
         for (size, word) in &self.list(&words, bound)?.values {
-            let letters = self.map(word.items()?, |_, n| {
-                Ok((n.count()? + usize::from(b'a')).into())
-            })?;
+            let letters = self.map(word.items()?, |_, n| Ok(codes[n.count()?].into()))?;
             values.push((*size, Value::list(letters)));
         }
         Ok(Listing::part(values))
@@ -222,6 +268,6 @@ impl Machine<'_> {
         {
             return Err(crate::eval::Stop::unsupported("a set or multiset of types"));
         }
-        Ok(Listing { values, complete })
+        Ok(Listing::new(values, complete))
     }
 }

@@ -12,7 +12,8 @@ use std::sync::Arc;
 use dashu_int::IBig;
 
 pub use inductive::Shape;
-pub use listing::Listing;
+pub use listing::{ALPHABET, Listing, Restrictions};
+pub use print::string_literal;
 
 use crate::eval::{Eval, Machine, Runtime, ShapeId, Stop};
 use crate::solve::Span;
@@ -35,7 +36,7 @@ pub enum Domain {
     TypeSizes {
         least: u64,
     },
-    /// Only strings of small letters are ever made.
+    /// Only strings over [`ALPHABET`] are ever made.
     Strings,
     List(Arc<Domain>),
     Multiset(Arc<Domain>),

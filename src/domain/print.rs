@@ -28,9 +28,15 @@ fn character(code: &Value) -> Eval<char> {
         .ok_or_else(Stop::undefined)
 }
 
+pub fn string_literal(characters: impl IntoIterator<Item = char>) -> String {
+    format!("\"{}\"", characters.into_iter().map(escape).join(""))
+}
+
 fn escape(character: char) -> String {
     match character {
         '\\' | '"' | '\'' => format!("\\{character}"),
+        '\n' => "\\n".into(),
+        '\t' => "\\t".into(),
         _ if character.is_control() => format!("\\x{:02x}", u32::from(character)),
         _ => character.into(),
     }
@@ -38,8 +44,10 @@ fn escape(character: char) -> String {
 
 impl Machine<'_> {
     pub fn print(&mut self, domain: &Arc<Domain>, value: &Value) -> Eval<String> {
-        self.spend(1)?;
-        self.nested(|machine| machine.print_head(domain, value))
+        self.traverse(value.weight())?;
+        let text = self.nested(|machine| machine.print_head(domain, value))?;
+        self.spend(4 + text.len() as u64 / 64)?;
+        Ok(text)
     }
 
     fn print_head(&mut self, domain: &Arc<Domain>, value: &Value) -> Eval<String> {
@@ -56,12 +64,8 @@ impl Machine<'_> {
                 None => return Err(Stop::unsupported("printing a type")),
             },
             Domain::Strings => {
-                let text: Eval<String> = value
-                    .items()?
-                    .iter()
-                    .map(|c| character(c).map(escape))
-                    .collect();
-                format!("\"{}\"", text?)
+                let characters: Eval<Vec<_>> = value.items()?.iter().map(character).collect();
+                string_literal(characters?)
             }
             Domain::List(element) => format!("[{}]", self.print_all(element, value.items()?)?),
             Domain::Multiset(_) if value.items()?.is_empty() => "0".into(),
@@ -172,7 +176,14 @@ impl Machine<'_> {
         Ok(match shape.name.as_str() {
             "Array" => format!("#{}", inner()?),
             "Char" => format!("'{}'", escape(character(value)?)),
-            "BitVec" | "UInt8" | "UInt16" | "UInt32" | "UInt64" => value.integer()?.to_string(),
+            _ if shape.is_numeral() => value.integer()?.to_string(),
+            name if let Some(Ok(bits @ (8 | 16 | 32 | 64))) =
+                name.strip_prefix("Int").map(str::parse::<usize>) =>
+            {
+                let pattern = value.integer()?;
+                let sign = &pattern >> (bits - 1);
+                (pattern - (sign << bits)).to_string()
+            }
             _ => {
                 let inner = inner()?;
                 let roles = shape

@@ -44,9 +44,6 @@ impl Machine<'_> {
                 values.push((*size, member.clone()));
             }
         }
-        Ok(Listing {
-            values,
-            complete: members.complete,
-        })
+        Ok(Listing::new(values, members.complete))
     }
 }

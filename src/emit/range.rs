@@ -130,7 +130,7 @@ fn estimate(rerun: &Rerun, range: &Range) -> Option<(u64, u64)> {
         _ => u64::MAX,
     };
     let allowance = rerun.engine.allowance();
-    allowance.set_deadline(PATIENCE);
+    allowance.set_budget(PATIENCE);
     let (mut cases, mut all_hold) = (0, true);
     let cost = |cases: u64| {
         if cases > most_cases {

@@ -7,9 +7,30 @@ use crate::value::{Items, Value};
 const CHEAP_TABLE: usize = 256;
 
 impl Machine<'_> {
-    /// The form of `value` in which equality is Lean's equality.
+    /// The form of `value` in which equality is Lean's equality. It accounts for comparing it once.
     #[inline]
     pub fn ground(&mut self, value: Value) -> Eval {
+        let value = self.tabulated(value)?;
+        self.traverse(value.weight())?;
+        Ok(value)
+    }
+
+    /// Lean's equality. A comparison ends with the lighter value, so the other may be of any weight.
+    pub fn equal(&mut self, a: &Value, b: &Value) -> Eval<bool> {
+        let (a, b) = (self.tabulated(a.clone())?, self.tabulated(b.clone())?);
+        // Values of one type have one representation, so this is an export that disagrees with itself.
+        if [(&a, &b), (&b, &a)]
+            .iter()
+            .any(|(a, b)| a.is_number() && matches!(b, Value::Data(..)))
+        {
+            return Err(Stop::undefined());
+        }
+        self.traverse(a.weight().min(b.weight()))?;
+        Ok(a == b)
+    }
+
+    #[inline]
+    fn tabulated(&mut self, value: Value) -> Eval {
         if value.is_ground() {
             Ok(value)
         } else {
@@ -36,11 +57,13 @@ impl Machine<'_> {
     }
 
     fn tabulate(&mut self, value: &Value, most: usize) -> Eval {
+        self.spend(1)?;
         let mut each = |items: &[Value]| -> Eval<Items> {
             let tabulated = self.map(items, |m, item| m.nested(|m| m.tabulate(item, most)));
             Ok(tabulated?.into())
         };
         Ok(match value {
+            _ if value.is_ground() => value.clone(),
             Value::Data(tag, fields) => Value::Data(*tag, each(fields)?),
             Value::List(..) => Value::List(0, each(value.items()?)?),
             Value::Vector(items) => Value::Vector(each(items)?),

@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
+use super::meter::Meter;
 use super::{Allowance, Cause, Code, Eval, Runtime, Stop};
-use crate::domain::Domain;
+use crate::domain::{Domain, Restrictions};
 use crate::export::DefId;
 use crate::search::Limit;
 use crate::solve::Horizon;
@@ -12,17 +13,19 @@ use crate::value::{Items, Value};
 /// The stack that one call may use before the next can ask for more.
 const STACK_RESERVE: usize = 1 << 20;
 const STACK_SEGMENT: usize = 32 << 20;
+/// The work of evaluating one node of code.
+const NODE_COST: u64 = 14;
 
 pub struct Machine<'a> {
     pub runtime: &'a Runtime,
     pub allowance: &'a Allowance,
     /// Where unbounded searches are cut off.
     pub horizon: Horizon,
-    /// The work done so far, in rough units.
-    pub steps: u64,
     /// The values that inner quantifiers have tried so far.
     pub visits: u64,
-    pub(super) next_poll: u64,
+    /// What the listing that is being made leaves out.
+    pub restrictions: Restrictions,
+    pub(super) meter: Meter<'a>,
     pub(super) stack: Vec<Value>,
     /// The proposition being evaluated depends on a search that was cut off.
     pub(super) guessed: bool,
@@ -47,9 +50,9 @@ impl<'a> Machine<'a> {
             runtime,
             allowance,
             horizon,
-            steps: 0,
             visits: 0,
-            next_poll: 0,
+            restrictions: Restrictions::default(),
+            meter: Meter::new(allowance),
             stack: Vec::new(),
             guessed: false,
             has_cut_off: false,
@@ -195,6 +198,7 @@ impl<'a> Machine<'a> {
     }
 
     fn eval_compound(&mut self, code: &Code, frame: Frame) -> Eval {
+        self.charge(NODE_COST);
         match code {
             Code::Const(_) | Code::Slot(_) | Code::Captured(_) => self.eval(code, frame),
             Code::Op(op, args) => match &**args {
@@ -273,7 +277,7 @@ impl<'a> Machine<'a> {
     }
 
     fn items(&mut self, codes: &[Code], frame: Frame) -> Eval<Items> {
-        self.with_all(codes, frame, |_, values| Ok(Items::new(values.into_iter())))
+        self.with_all(codes, frame, |_, values| Ok(Items::new(values)))
     }
 
     #[cold]

@@ -12,6 +12,9 @@ use crate::value::Value;
 /// Closures in a key are compared by their code and captures, which can only miss.
 type Key = SmallVec<[Value; 2]>;
 
+const LOOKUP_COST: u64 = 40;
+const INSERT_COST: u64 = 200;
+
 #[derive(Default)]
 pub struct Memo {
     exact: DashMap<Key, Value, FxBuildHasher>,
@@ -36,7 +39,9 @@ impl Machine<'_> {
                 let argument = self.stack[slot].clone();
                 self.stack[slot] = self.tabulate_if_cheap(argument)?;
             }
+            self.traverse(self.stack[slot].weight())?;
         }
+        self.charge(LOOKUP_COST);
         let memo = self.runtime.memo(callee);
         if let Some(known) = memo.exact.get(&self.stack[base..]) {
             return Ok(known.clone());
@@ -46,6 +51,7 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn remember(&mut self, memo: &Memo, callee: DefId, base: usize) -> Eval {
+        self.charge(INSERT_COST);
         if self.runtime.trace.is_none()
             && let Some(known) = self.runtime.tables.value_at(callee, &self.stack[base..])
         {

@@ -19,7 +19,7 @@ use crate::value::Value;
 type Call = (DefId, Vec<Value>);
 
 pub struct Runtime {
-    pub program: Program,
+    pub program: Arc<Program>,
     bodies: Vec<OnceLock<Code>>,
     memos: Vec<OnceLock<Memo>>,
     pub tables: Tables,
@@ -36,8 +36,17 @@ pub struct Runtime {
 
 impl Runtime {
     pub fn new(definitions: &[Definition]) -> Self {
+        Self::of(Program::new(definitions).into())
+    }
+
+    /// The same program, with nothing that this runtime has computed.
+    pub fn fresh(&self) -> Self {
+        Self::of(self.program.clone())
+    }
+
+    fn of(program: Arc<Program>) -> Self {
+        let definitions = &program.definitions;
         Self {
-            program: Program::new(definitions),
             bodies: definitions.iter().map(|_| OnceLock::new()).collect(),
             memos: definitions.iter().map(|_| OnceLock::new()).collect(),
             tables: Tables::default(),
@@ -47,6 +56,7 @@ impl Runtime {
             listings: DashMap::default(),
             members: DashMap::default(),
             trace: None,
+            program,
         }
     }
 

@@ -53,7 +53,7 @@ impl Stop {
     pub fn ends_search(&self) -> bool {
         matches!(
             self.limit(),
-            Some(Limit::Time | Limit::Memory | Limit::Interrupt)
+            Some(Limit::Budget | Limit::Time | Limit::Memory | Limit::Interrupt)
         )
     }
 

@@ -11,9 +11,9 @@ use crate::export::{Export, Statement};
 use crate::lean::{self, Cache};
 use crate::search::{Engine, Limit, Limits, Outcome, Progress, Range, Verdict};
 
-/// A range that was grown in seconds takes this long to replay only if the statement has become
+/// A range that was grown in seconds takes this much work to replay only if the statement has become
 /// far more costly, as when it gains a variable.
-const REPLAY_TIMEOUT: Duration = Duration::from_secs(120);
+const REPLAY_WORK: Duration = Duration::from_secs(120);
 
 pub(super) struct Searcher {
     engine: Engine,
@@ -58,8 +58,8 @@ impl Searcher {
     ) -> Outcome {
         let key = Digest::of(&(inputs, &statement.text, range, range.probe));
         let outcome = self.earlier.get(&key).cloned().unwrap_or_else(|| {
-            self.engine.limits.timeout =
-                self.limits.timeout.or(is_limited.then_some(REPLAY_TIMEOUT));
+            self.engine.limits.work =
+                (is_limited && self.limits.timeout.is_none()).then_some(REPLAY_WORK);
             self.engine.check(statement, range, progress)
         });
         // On another try there may be more time or memory to spare.

@@ -141,7 +141,7 @@ impl<'a> Sampler<'a> {
     pub fn new(function: Function<'a>, bound: Option<u64>, budget: Duration) -> Self {
         let allowance = function.engine.allowance();
         if bound.is_none() {
-            allowance.set_deadline(budget);
+            allowance.set_budget(budget);
         }
         Self {
             function: function.value_only(),

@@ -132,7 +132,7 @@ impl Pitfall {
             return None;
         }
         let (runtime, allowance) = (Runtime::new(&definitions), engine.allowance());
-        allowance.set_deadline(PATIENCE);
+        allowance.set_budget(PATIENCE);
         let mut machine = Machine::new(&runtime, &allowance, Horizon::new(Horizon::DEFAULT_CUTOFF));
         let scope: Vec<_> = claim
             .variables

@@ -132,10 +132,10 @@ impl<'a> Scanner<'a> {
         })
     }
 
-    /// The time for one question about the statement.
+    /// The budget for one question about the statement.
     pub fn allowance(&self) -> Allowance {
         let allowance = self.engine.allowance();
-        allowance.set_deadline(if self.is_asked {
+        allowance.set_budget(if self.is_asked {
             PATIENCE
         } else {
             PATIENCE_UNASKED

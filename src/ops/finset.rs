@@ -37,7 +37,10 @@ pub const OPS: &[Op] = &[
     op(
         "Finset.biUnion",
         "Finset α → (α → Finset β) → Finset β",
-        |m, a| Ok(Value::finset(flat_map(m, &a[1], &a[0])?)),
+        |m, a| {
+            let all = flat_map(m, &a[1], &a[0])?;
+            distinct(m, &all)
+        },
     ),
     op(
         "Finset.product",
@@ -56,7 +59,7 @@ pub const OPS: &[Op] = &[
     op(
         "Finset.subset",
         "Finset α → Finset α → Prop",
-        |_, a| is_subsequence(&a[0], &a[1]),
+        |m, a| is_subsequence(&a[0], &m.ground(a[1].clone())?),
     )
     .instance_of(&["HasSubset.Subset", "LE.le"], &["Finset"])
     .law(Law::Subset),
@@ -89,8 +92,9 @@ pub const OPS: &[Op] = &[
     })
     .at(NUMBERS)
     .law(Law::Total { product: true }),
-    op("mex", "List ℕ → ℕ", |_, a| {
+    op("mex", "List ℕ → ℕ", |m, a| {
         let values = a[0].items()?;
+        m.reserve(values.len())?;
         let mut taken = vec![false; values.len()];
         for value in values {
             if let Some(slot) = taken.get_mut(value.count()?) {

@@ -82,6 +82,8 @@ fn beyond_words(
     let bits = args[0].bits().max(args[1].bits());
     if args.iter().any(|arg| matches!(arg, Value::Ratio(_))) {
         machine.reserve_bits(bits * FRACTION_COST)?;
+        machine.charge(120);
+        machine.charge_gcd(bits);
         return Ok(fraction(args[0].rational()?, args[1].rational()?).into());
     }
     machine.reserve_bits(bits)?;
@@ -97,6 +99,9 @@ pub(super) fn sub(machine: &mut Machine, args: &[Value]) -> Eval {
 }
 
 pub(super) fn mul(machine: &mut Machine, args: &[Value]) -> Eval {
+    if let [Value::Big(_), Value::Big(_)] = args {
+        machine.charge_product(args[0].bits(), args[1].bits());
+    }
     ring(machine, args, i64::checked_mul, |a, b| a * b, |a, b| a * b)
 }
 
@@ -133,6 +138,8 @@ pub(super) fn pow(machine: &mut Machine, args: &[Value]) -> Eval {
     // At least half the true length, which is close enough for a limit.
     let bits = args[0].bits().saturating_sub(1).max(1);
     machine.reserve_bits((bits * cost).saturating_mul(exponent as u64))?;
+    machine.charge(150);
+    machine.charge_product(bits * exponent as u64 / 2, bits * exponent as u64 / 2);
     let (numerator, denominator) = args[0].rational()?.into_parts();
     if denominator.is_one() {
         return Ok(numerator.pow(exponent).into());
@@ -155,7 +162,11 @@ fn divide(
                 return Ok(Value::Int(result));
             }
         }
-        _ => machine.spend(args[0].bits() / 32)?,
+        _ => {
+            let (dividend, divisor) = (args[0].bits(), args[1].bits());
+            machine.charge_product(2 * dividend.saturating_sub(divisor), divisor);
+            machine.spend(4 + dividend / 256)?;
+        }
     }
     Ok(big(args[0].integer()?, args[1].integer()?).into())
 }

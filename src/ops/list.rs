@@ -132,7 +132,6 @@ pub const OPS: &[Op] = &[
     .law(Law::Total { product: true }),
     op("List.Mem", "α → List α → Prop", |m, a| {
         let (element, list) = (m.ground(a[0].clone())?, m.ground(a[1].clone())?);
-        m.spend(list.items()?.len() as u64 / 8)?;
         Ok(list.items()?.contains(&element).into())
     })
     .law(Law::Member { collection: 1 }),
@@ -157,9 +156,8 @@ pub const OPS: &[Op] = &[
     })
     .law(Law::Part),
     op("List.IsInfix", "List α → List α → Prop", |m, a| {
-        occurs(m, a, |part, whole| {
-            part.is_empty() || whole.windows(part.len()).any(|window| window == part)
-        })
+        let (part, whole) = (m.ground(a[0].clone())?, m.ground(a[1].clone())?);
+        is_infix(m, part.items()?, whole.items()?).map(Value::Bool)
     })
     .law(Law::Part),
     op("List.Pairwise", "(α → α → Prop) → List α → Prop", pairwise).law(Law::Pairwise),
@@ -171,6 +169,7 @@ fn joined(machine: &mut Machine, parts: &[&[Value]]) -> Eval {
 }
 
 fn total(machine: &mut Machine, list: &Value, neutral: i64, combine: super::Meaning) -> Eval {
+    machine.spend(list.items()?.len() as u64 / 2)?;
     let step = |total, x: &Value| combine(machine, &[total, x.clone()]);
     list.items()?.iter().try_fold(Value::Int(neutral), step)
 }
@@ -241,6 +240,18 @@ fn occurs(machine: &mut Machine, args: &[Value], test: fn(&[Value], &[Value]) ->
         machine.ground(args[1].clone())?,
     );
     Ok(test(part.items()?, whole.items()?).into())
+}
+
+fn is_infix(machine: &mut Machine, part: &[Value], whole: &[Value]) -> Eval<bool> {
+    for start in 0..(whole.len() + 1).saturating_sub(part.len()) {
+        let matching = part.iter().zip(&whole[start..]).take_while(|(a, b)| a == b);
+        let (count, weight) = matching.fold((0, 1), |(n, sum), (a, _)| (n + 1, sum + a.weight()));
+        if count == part.len() {
+            return Ok(true);
+        }
+        machine.traverse(weight)?;
+    }
+    Ok(false)
 }
 
 fn pairwise(machine: &mut Machine, args: &[Value]) -> Eval {

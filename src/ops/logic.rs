@@ -65,7 +65,7 @@ pub const OPS: &[Op] = &[
 fn equal(machine: &mut Machine, args: &[Value]) -> Eval {
     Ok(Value::Bool(match args {
         [Value::Int(a), Value::Int(b)] => a == b,
-        _ => machine.ground(args[0].clone())? == machine.ground(args[1].clone())?,
+        _ => machine.equal(&args[0], &args[1])?,
     }))
 }
 

@@ -73,8 +73,10 @@ pub const OPS: &[Op] = &[
 
 fn gcd(machine: &mut Machine, args: &[Value]) -> Eval<UBig> {
     let (a, b) = (args[0].natural()?, args[1].natural()?);
-    // Quadratic, so the longest numbers would take too long without a look at the clock.
-    machine.reserve_bits(args[0].bits().min(args[1].bits()).saturating_mul(8))?;
+    // Quadratic, so the longest numbers would take too long without a look at the limits.
+    let bits = args[0].bits().min(args[1].bits());
+    machine.reserve_bits(bits.saturating_mul(8))?;
+    machine.charge_gcd(bits);
     Ok(if a.is_zero() { b } else { a.gcd(b) })
 }
 

@@ -206,6 +206,8 @@ fn choose(machine: &mut Machine, args: &[Value]) -> Eval {
 fn fibonacci(machine: &mut Machine, args: &[Value]) -> Eval {
     let n = args[0].count()?;
     machine.reserve_bits(n as u64 / 3 * 2)?;
+    machine.charge(60 * args[0].bits());
+    machine.charge_product(n as u64, n as u64);
     let (mut this, mut next) = (UBig::ZERO, UBig::ONE);
     for bit in (0..args[0].bits()).rev() {
         (this, next) = (&this * ((&next << 1) - &this), this.sqr() + next.sqr());

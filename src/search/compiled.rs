@@ -17,9 +17,11 @@ use crate::value::Value;
 
 /// A statement is compiled once it has taken about as long as compiling will, or a unit is sure to.
 /// A development build has an unoptimised Cranelift.
-const TIME_BEFORE_COMPILING: Duration =
+const WORK_BEFORE_COMPILING: Duration =
     Duration::from_millis(if cfg!(debug_assertions) { 100 } else { 5 });
 const LONGEST_INTERPRETED_UNIT: u64 = 4096;
+/// The work of passing an assignment to compiled code.
+const ENTRY_COST: u64 = 40;
 /// Products of two such numbers need no check for overflow.
 const SMALL: u64 = 1 << 30;
 /// Compiled code is dropped when it has handed back more than this many cases, and this share of all.
@@ -36,7 +38,7 @@ pub enum Compiled {
     #[default]
     NotYet,
     Ready(Box<Runner>),
-    /// There is none to be had, or it is running.
+    /// The claim cannot be compiled, its code did not pay, or that code has handed a case back.
     Off,
 }
 
@@ -70,11 +72,7 @@ impl Shell<'_> {
         let entry = Entry {
             step,
             is_given: step == unit.step,
-            largest: if is_small {
-                SMALL
-            } else {
-                super::region::LARGEST_SIZE
-            } as i64,
+            largest: if is_small { SMALL } else { super::LARGEST_SIZE } as i64,
         };
         let verifies = cfg!(debug_assertions) && self.allowance.evaluator == Evaluator::Compiled;
         let compile = || Kernel::compile(self.runtime, self.region, entry, verifies).map(Arc::new);
@@ -106,7 +104,7 @@ impl Walker<'_, '_> {
             Evaluator::Compiled => true,
             Evaluator::Auto => {
                 unit.values.len() > LONGEST_INTERPRETED_UNIT
-                    || allowance.elapsed() > TIME_BEFORE_COMPILING
+                    || allowance.work() > WORK_BEFORE_COMPILING
             }
         };
         if matches!(self.compiled, Compiled::NotYet) && is_worthwhile() {
@@ -166,6 +164,7 @@ impl Walker<'_, '_> {
             standing.is_new,
             given.unwrap_or(0..0),
         );
+        self.machine.charge(ENTRY_COST);
         let counts = counts.transpose()?;
         if let Some(counts) = &counts {
             if self.tally.cases == 0 && counts.cases > 0 {

@@ -2,19 +2,20 @@
 
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
+
 use super::inspect::Inspector;
-use super::region::{LARGEST_SIZE, Region};
-use super::schedule::Search;
+use super::region::Region;
+use super::schedule::{LEAST_PATIENCE, Search};
 use super::sweep::Shell;
 use super::walk::{Mode, Walker};
-use super::{Limits, Outcome, Progress, Range};
+use super::{LARGEST_SIZE, Limits, Outcome, Progress, Range};
 use crate::eval::{Allowance, Eval, Machine, Runtime, Truth};
-use crate::export::{Export, Statement};
+use crate::export::{Claim, Export, Statement};
 use crate::solve::Horizon;
 use crate::value::Value;
 
-/// Address space, not memory. Calls grow the stack as they need, but comparing or freeing a deeply
-/// nested value cannot.
+/// Address space, not memory. The evaluator grows the stack as it needs, but compiled code cannot.
 const WORKER_STACK: usize = 512 << 20;
 
 /// Memo tables outlive a statement, so later ones reuse them.
@@ -40,11 +41,7 @@ impl Engine {
 
     /// An allowance with the engine's limits, whose clock starts now.
     pub fn allowance(&self) -> Allowance {
-        let allowance = Allowance::new(&self.limits);
-        self.limits
-            .timeout
-            .inspect(|timeout| allowance.set_deadline(*timeout));
-        allowance
+        Allowance::new(&self.limits)
     }
 
     pub fn machine<'a>(&'a self, allowance: &'a Allowance) -> Machine<'a> {
@@ -55,16 +52,16 @@ impl Engine {
         )
     }
 
-    fn regions<'a>(
+    pub(super) fn regions<'a>(
         &self,
         allowance: &Allowance,
-        statement: &'a Statement,
+        claims: &'a [Claim],
         range: &Range,
     ) -> Eval<Vec<Region<'a>>> {
         self.pool.install(|| {
             let mut machine = self.machine(allowance);
-            (0..statement.claims.len())
-                .map(|index| Region::new(&mut machine, &statement.claims, index, range))
+            (0..claims.len())
+                .map(|index| Region::new(&mut machine, claims, index, range))
                 .collect()
         })
     }
@@ -80,19 +77,30 @@ impl Engine {
             self.runtime.forget();
         }
         let allowance = self.allowance();
-        if range.bound.is_none() && self.limits.timeout.is_none() {
-            allowance.set_deadline(super::schedule::LEAST_PATIENCE);
+        if range.bound.is_none() {
+            allowance.set_budget(LEAST_PATIENCE);
         }
-        match self.regions(&allowance, statement, range) {
+        let mut outcome = match self.regions(&allowance, &statement.claims, range) {
             Ok(regions) => Search::run(self, &allowance, &regions, range, progress).outcome(),
-            Err(stop) => Outcome::cut_short(stop.limit()),
+            Err(stop) => Outcome::cut_short(stop.limit(), range),
+        };
+        if let Some(idle) = self.idle_equivalence(&allowance, statement, range, &outcome) {
+            outcome.reason = Some(outcome.reason.into_iter().chain([idle]).join("; "));
         }
+        outcome
     }
 
     /// An explicit range in words.
     pub fn describe(&self, statement: &Statement, range: &Range) -> Eval<String> {
-        let regions = self.regions(&self.allowance(), statement, range)?;
-        Ok(super::region::describe(&regions, range))
+        let allowance = self.allowance();
+        let regions = self.regions(&allowance, &statement.claims, range)?;
+        // On the way to its first case, a region learns what the listings of its variables leave out.
+        for region in &regions {
+            let _ = self.each_case_of(&allowance, region, range, &mut |_, _, _, _| {
+                ControlFlow::Break(())
+            });
+        }
+        Ok(super::describe::describe(&regions, range))
     }
 
     /// For each claim, the positions of the variables that a range applies to. The others are
@@ -115,29 +123,40 @@ impl Engine {
         range: &Range,
         mut visit: impl FnMut(&mut Inspector<'a>, usize, &[Value], Truth) -> ControlFlow<()>,
     ) -> Eval<()> {
-        for region in &self.regions(allowance, statement, range)? {
-            let caps = region.caps(LARGEST_SIZE, 0);
-            let mut shell = Shell::new(&self.runtime, allowance, region, &caps, None);
-            shell.cutoff = range.cutoff.unwrap_or(shell.cutoff);
-            let machine = Machine::new(&self.runtime, allowance, Horizon::new(shell.cutoff));
-            let mut inspector = Inspector::new(machine, region.claim);
-            let mut flow = ControlFlow::Continue(());
-            let mut observer = |values: &[Value], truth| {
-                inspector.enter(values);
-                flow = visit(&mut inspector, region.index, values, truth);
-                flow
-            };
-            let tally = Walker::new(&shell, Mode::Observe(&mut observer)).run();
-            if flow.is_break() {
-                break;
-            }
-            if let Some(stop) = tally
-                .halt
-                .or(tally.end.or(tally.unsupported).and_then(|event| event.stop))
+        for region in &self.regions(allowance, &statement.claims, range)? {
+            if self
+                .each_case_of(allowance, region, range, &mut visit)?
+                .is_break()
             {
-                return Err(stop);
+                break;
             }
         }
         Ok(())
+    }
+
+    fn each_case_of<'a>(
+        &'a self,
+        allowance: &'a Allowance,
+        region: &Region<'a>,
+        range: &Range,
+        visit: &mut impl FnMut(&mut Inspector<'a>, usize, &[Value], Truth) -> ControlFlow<()>,
+    ) -> Eval<ControlFlow<()>> {
+        let caps = region.caps(LARGEST_SIZE, 0);
+        let mut shell = Shell::new(&self.runtime, allowance, region, &caps, None);
+        shell.cutoff = range.cutoff.unwrap_or(shell.cutoff);
+        let machine = Machine::new(&self.runtime, allowance, Horizon::new(shell.cutoff));
+        let mut inspector = Inspector::new(machine, region.claim);
+        let mut flow = ControlFlow::Continue(());
+        let mut observer = |values: &[Value], truth| {
+            inspector.enter(values);
+            flow = visit(&mut inspector, region.index, values, truth);
+            flow
+        };
+        let tally = Walker::new(&shell, Mode::Observe(&mut observer)).run();
+        let stopped = tally.end.or(tally.unsupported).and_then(|event| event.stop);
+        match tally.halt.or(stopped) {
+            Some(stop) if flow.is_continue() => Err(stop),
+            _ => Ok(flow),
+        }
     }
 }

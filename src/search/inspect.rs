@@ -5,8 +5,6 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Case;
-use super::tally::Event;
 use crate::eval::{Code, Eval, Machine, Stop, Truth};
 use crate::export::{Claim, Form, Formula, Lambda, Subterm, Term, VarId, Variable};
 use crate::value::Value;
@@ -14,6 +12,7 @@ use crate::value::Value;
 /// A disjunction that failed in more ways than this is shown only as false.
 const MOST_PARTS: usize = 3;
 const MOST_VALUES: usize = 12;
+const HEAVIEST_SHOWN: u64 = 1 << 14;
 
 /// What a part of the claim is evaluated as. Parts are told apart by their addresses, which cannot
 /// change while the claim is borrowed.
@@ -106,7 +105,9 @@ impl<'a> Inspector<'a> {
                     .map(|formula| formula.text.clone());
                 Some((
                     variable.name.clone(),
-                    self.print(&variable.domain, &value).ok().or(formula)?,
+                    self.print_briefly(&variable.domain, &value)
+                        .ok()
+                        .or(formula)?,
                 ))
             });
         named.collect()
@@ -152,36 +153,35 @@ impl<'a> Inspector<'a> {
         result
     }
 
-    /// The case of an event, and the innermost proposition in it whose search was cut off.
-    pub(super) fn describe(mut self, event: &Event) -> (Case, Option<String>) {
-        self.enter(&event.values);
+    /// What decided the case that has been entered.
+    pub(super) fn notes(mut self) -> Notes {
         let mut notes = Notes::default();
-        if event.stop.is_none() {
-            // What was noted before a limit is still worth showing.
-            self.explain(&self.claim.conclusion, &mut notes).ok();
-            for hypothesis in &self.claim.hypotheses {
-                if notes.cut_off.is_none()
-                    && self
-                        .truth(&hypothesis.formula)
-                        .is_ok_and(|truth| !truth.exact)
-                {
-                    notes.cut_off = Some(hypothesis.formula.text.clone());
-                }
+        // What was noted before a limit is still worth showing.
+        self.explain(&self.claim.conclusion, &mut notes).ok();
+        notes.values = notes
+            .values
+            .into_iter()
+            .unique()
+            .take(MOST_VALUES)
+            .collect();
+        for hypothesis in &self.claim.hypotheses {
+            if self
+                .truth(&hypothesis.formula)
+                .is_ok_and(|truth| !truth.exact)
+            {
+                notes.hypothesis = Some(hypothesis.formula.text.clone());
+                break;
             }
         }
-        let case = Case {
-            claim: event.claim,
-            assignment: self.assignment(),
-            values: notes
-                .values
-                .into_iter()
-                .unique()
-                .take(MOST_VALUES)
-                .collect(),
-            rank: event.rank.clone(),
-            raw: event.values.to_vec(),
-        };
-        (case, notes.cut_off)
+        notes
+    }
+
+    /// As [`Inspector::print`], but a value that nobody could read is only named as such.
+    fn print_briefly(&mut self, domain: &'a Term, value: &Value) -> Eval<String> {
+        match value.weight() > HEAVIEST_SHOWN {
+            true => Ok("⋯ (too large to show)".into()),
+            false => self.print(domain, value),
+        }
     }
 
     /// Follows the parts that gave the formula its value.
@@ -228,7 +228,7 @@ impl<'a> Inspector<'a> {
             }
             Form::Forall(variable, body) | Form::Exists(variable, body) => {
                 if let Some(witness) = self.witness(formula)? {
-                    let printed = self.print(&variable.domain, &witness);
+                    let printed = self.print_briefly(&variable.domain, &witness);
                     notes
                         .values
                         .extend(printed.map(|text| (variable.name.clone(), text)));
@@ -240,7 +240,8 @@ impl<'a> Inspector<'a> {
             Form::Atom(_, subterms) => {
                 for subterm in subterms {
                     let shown = self
-                        .show(subterm)
+                        .value(&subterm.term)
+                        .and_then(|value| self.print_briefly(&subterm.domain, &value))
                         .ok()
                         .filter(|value| *value != subterm.text);
                     notes
@@ -254,7 +255,11 @@ impl<'a> Inspector<'a> {
 }
 
 #[derive(Default)]
-struct Notes {
-    values: Vec<(String, String)>,
-    cut_off: Option<String>,
+pub(super) struct Notes {
+    /// The text and value of subterms and witnesses.
+    pub values: Vec<(String, String)>,
+    /// The innermost proposition of the conclusion whose search was cut off.
+    pub cut_off: Option<String>,
+    /// The first hypothesis whose search was cut off.
+    pub hypothesis: Option<String>,
 }

@@ -1,5 +1,7 @@
 //! Decides one assignment, and records what it came to.
 
+use std::ops::ControlFlow;
+
 use super::Limit;
 use super::plan::Step;
 use super::tally::{Event, keep_first};
@@ -14,6 +16,8 @@ const MOST_RETRIES: u32 = 3;
 /// No retry follows one that tried more values than this, or did more work.
 const MOST_VISITS_BEFORE_RETRY: u64 = 400_000;
 const MOST_STEPS_BEFORE_RETRY: u64 = 200_000;
+/// The work of noting a case that did not plainly hold.
+const EVENT_COST: u64 = 100;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Finding {
@@ -21,8 +25,10 @@ enum Finding {
     Excluded,
     /// The hypotheses are true, and the conclusion came to this.
     Met(Truth),
-    /// The hypotheses are undecided. The flag says whether the case leans against the statement.
-    Unsure(bool),
+    /// The hypotheses are true as far as they were searched, and the conclusion leans this way.
+    Tested(bool),
+    /// A hypothesis is false as far as it was searched.
+    Unmet,
 }
 
 impl Finding {
@@ -32,7 +38,7 @@ impl Finding {
             Finding::Met(Truth {
                 value: false,
                 exact: false
-            }) | Finding::Unsure(true)
+            }) | Finding::Tested(false)
         )
     }
 }
@@ -57,17 +63,16 @@ impl Walker<'_, '_> {
             Ok(finding) => finding,
             Err(stop) => return self.record_stop(usize::MAX, standing, stop),
         };
-        if let Finding::Met(truth) = finding {
+        if matches!(finding, Finding::Met(_) | Finding::Tested(_)) {
             self.count_case();
-            if let Mode::Observe(observer) = &mut self.mode {
-                let flow = observer(&self.assignment, truth);
-                return if flow.is_break() {
-                    Err(Limit::Interrupt.into())
-                } else {
-                    Ok(())
-                };
-            }
         }
+        if let (Finding::Met(truth), Mode::Observe(observer)) = (finding, &mut self.mode) {
+            return match observer(&self.assignment, truth) {
+                ControlFlow::Break(()) => Err(Limit::Interrupt.into()),
+                ControlFlow::Continue(()) => Ok(()),
+            };
+        }
+        self.machine.charge(EVENT_COST);
         let event = || {
             Some(Event {
                 cutoff,
@@ -118,9 +123,8 @@ impl Walker<'_, '_> {
         }
         match conclusion {
             Err(stop) if met.value || !stop.is_recoverable() => Err(stop),
-            conclusion => Ok(Finding::Unsure(
-                met.value && conclusion.is_ok_and(|truth| !truth.value),
-            )),
+            Ok(conclusion) if met.value => Ok(Finding::Tested(conclusion.value)),
+            _ => Ok(Finding::Unmet),
         }
     }
 
@@ -143,11 +147,11 @@ impl Walker<'_, '_> {
             if !is_open || was_costly {
                 break;
             }
-            let (visits, steps) = (self.machine.visits, self.machine.steps);
+            let (visits, steps) = (self.machine.visits, self.machine.steps());
             self.machine.horizon = Horizon::new(cutoff * CUTOFF_GROWTH);
             let again = self.examine(standing);
             was_costly = self.machine.visits - visits > MOST_VISITS_BEFORE_RETRY
-                || self.machine.steps - steps > MOST_STEPS_BEFORE_RETRY;
+                || self.machine.steps() - steps > MOST_STEPS_BEFORE_RETRY;
             // A limit that only the wider search reaches does not undo what the narrower one said.
             if again.as_ref().is_err_and(|stop| !stop.ends_search()) && finding.is_ok() {
                 break;
@@ -209,6 +213,7 @@ impl Walker<'_, '_> {
             standing.size = standing.size.max(self.shell.caps[*variable]);
             self.tally.clip(self.shell.region.index, *variable);
         }
+        self.machine.charge(EVENT_COST);
         let event = Some(self.event(standing, Some(stop.clone())));
         match stop.cause() {
             Cause::Limit(_) => self.record_end(event),

@@ -1,13 +1,17 @@
 //! Searches a statement's assignments for a counterexample.
 
 mod compiled;
+mod describe;
 mod engine;
+mod equivalence;
 mod inspect;
 mod judge;
 mod outcome;
 mod plan;
 mod probe;
 mod range;
+mod reason;
+mod recheck;
 mod region;
 mod schedule;
 mod sweep;

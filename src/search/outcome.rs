@@ -34,7 +34,7 @@ impl fmt::Display for Verdict {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
     pub verdict: Verdict,
-    /// The assignments that met all hypotheses. After a refutation it promises nothing.
+    /// The assignments that met all hypotheses, as far as those were searched. After a refutation it promises nothing.
     pub cases: u64,
     /// The last range that was finished. Searching it again gives the same cases.
     pub range: Option<Range>,
@@ -49,7 +49,7 @@ pub struct Outcome {
     /// `supported`, the first case that was cut off, with the candidates found.
     pub example: Option<Case>,
     pub limit: Option<Limit>,
-    /// Why the verdict is `supported`, `unknown` or `unsupported`.
+    /// Why the verdict is no stronger, or what is thin about its evidence.
     pub reason: Option<String>,
 }
 

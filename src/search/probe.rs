@@ -1,20 +1,20 @@
 //! Tries a few seeded assignments beyond the exhaustive range, and shrinks one that fails.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dashu_base::RemEuclid;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use fastrand::Rng;
 
-use super::Limits;
+use super::Engine;
 use super::region::Region;
 use super::sweep::Shell;
 use super::tally::Event;
 use super::walk::{Mode, Walker};
 use crate::domain::Domain;
-use crate::eval::{Allowance, Eval, Machine, Runtime};
+use crate::eval::{Allowance, Eval, Machine};
 use crate::solve::Span;
 use crate::value::Value;
 
@@ -23,8 +23,12 @@ const PROBES: usize = 192;
 /// Where fixed-width integers wrap, most telling first.
 const WORD_BITS: [usize; 9] = [64, 32, 63, 31, 16, 8, 15, 7, 128];
 const LARGEST_SAMPLED_SIZE: u64 = 12;
-/// One probe gets this part of the time for all, and small limits, as it may be hopeless.
-const SHARE_OF_TIME: u32 = 12;
+/// One probe gets this part of the budget for all, and small limits, as it may be hopeless.
+const SHARE_OF_BUDGET: u32 = 12;
+/// Shrinking may take this many times the budget for probes.
+const BUDGETS_TO_SHRINK: u32 = 4;
+/// The work of setting up one probe.
+const PROBE_COST: Duration = Duration::from_micros(3);
 const DEEPEST: u32 = 20_000;
 const LARGEST_COLLECTION: usize = 1 << 18;
 const MOST_BITS: u64 = 1 << 17;
@@ -48,6 +52,14 @@ impl Choice {
         let mut rng = Rng::with_seed(self.seed);
         if let Some(span) = span {
             return Ok(integer(&span, self.magnitude.clone().into(), &mut rng));
+        }
+        // A machine word, or any other number in a structure, has its boundaries too.
+        if let Domain::Integers(span) = &*machine.unwrapped(domain)? {
+            let number = integer(span, self.magnitude.clone().into(), &mut rng);
+            return Ok(match number {
+                Some(number) if machine.admits(domain, &number)? => Some(number),
+                _ => None,
+            });
         }
         let size = u64::try_from(&self.magnitude)
             .unwrap_or(u64::MAX)
@@ -149,26 +161,29 @@ fn sample(
 }
 
 pub struct Prober<'a> {
-    pub runtime: &'a Runtime,
-    pub limits: &'a Limits,
+    pub engine: &'a Engine,
+    /// That of the search, whose timeout holds for the probes too.
+    pub allowance: &'a Allowance,
     pub region: &'a Region<'a>,
     /// The size up to which every case is known.
     pub searched: u64,
-    pub time: Duration,
+    pub budget: Duration,
+    pub spent: Duration,
 }
 
 impl Prober<'_> {
-    pub fn run(&self) -> Option<Event> {
-        let (started, mut rng) = (Instant::now(), Rng::with_seed(SEED));
-        let rounds = (0..PROBES).take_while(|_| started.elapsed() < self.time);
-        let (choices, event) =
-            rounds
-                .map(|round| self.choices(round, &mut rng))
-                .find_map(|choices| {
-                    let event = self.fails(&choices)?;
-                    Some((choices, event))
-                })?;
-        Some(self.shrink(choices, event))
+    pub fn run(mut self) -> Option<Event> {
+        let mut rng = Rng::with_seed(SEED);
+        for round in 0..PROBES {
+            let choices = self.choices(round, &mut rng);
+            if let Some(event) = self.fails(&choices) {
+                return Some(self.shrink(choices, event));
+            }
+            if self.spent >= self.budget {
+                break;
+            }
+        }
+        None
     }
 
     /// Every other round is at a word boundary, for all variables or for some.
@@ -192,28 +207,28 @@ impl Prober<'_> {
     }
 
     /// A probe that reaches a limit says nothing.
-    fn fails(&self, choices: &[Choice]) -> Option<Event> {
-        let mut allowance = Allowance::new(self.limits);
+    fn fails(&mut self, choices: &[Choice]) -> Option<Event> {
+        let mut allowance = self.allowance.sequel(&self.engine.limits);
         allowance.depth = allowance.depth.min(DEEPEST);
         allowance.collection = LARGEST_COLLECTION;
         allowance.number_bits = allowance.number_bits.min(MOST_BITS);
-        allowance.set_deadline(self.time / SHARE_OF_TIME);
+        allowance.set_budget(self.budget / SHARE_OF_BUDGET);
         let caps = vec![0; choices.len()];
-        let shell = Shell::new(self.runtime, &allowance, self.region, &caps, None);
-        Walker::new(&shell, Mode::Probe(choices))
-            .run()
-            .counterexample()
-            .cloned()
+        let shell = Shell::new(&self.engine.runtime, &allowance, self.region, &caps, None);
+        let tally = Walker::new(&shell, Mode::Probe(choices)).run();
+        // A probe that is refused a large piece of work is charged for it, but has not done it.
+        self.spent += allowance.work().min(self.budget / SHARE_OF_BUDGET) + PROBE_COST;
+        tally.counterexample().cloned()
     }
 
     /// Bisects each magnitude in turn, for as long as that helps.
-    fn shrink(&self, mut choices: Vec<Choice>, mut event: Event) -> Event {
-        let started = Instant::now();
+    fn shrink(&mut self, mut choices: Vec<Choice>, mut event: Event) -> Event {
+        let end = self.spent + self.budget * BUDGETS_TO_SHRINK;
         let mut has_shrunk = true;
         while std::mem::take(&mut has_shrunk) {
             for variable in self.region.plan.searched() {
                 let mut step = choices[variable].magnitude.clone();
-                while !step.is_zero() && started.elapsed() < self.time * 4 {
+                while !step.is_zero() && self.spent < end {
                     let mut smaller = choices.clone();
                     step = step.min(smaller[variable].magnitude.clone());
                     smaller[variable].magnitude -= &step;

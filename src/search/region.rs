@@ -1,19 +1,20 @@
 //! A claim together with the range asked for: how far each of its variables goes.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use dashu_int::IBig;
 use itertools::Itertools;
+use parking_lot::Mutex;
 
 use super::compiled::Kernels;
 use super::plan::Plan;
-use super::{Interval, Range};
+use super::{Interval, LARGEST_SIZE, Limit, Range};
+use crate::domain::{Listing, Restrictions};
 use crate::eval::{Eval, Machine};
 use crate::export::{Claim, Ty};
 use crate::solve::Span;
 
-/// Sizes stay below this, so that a loop's values fit in a word.
-pub const LARGEST_SIZE: u64 = 1 << 62;
 /// A variable that cannot be smaller than this grows from its own start, not with the others.
 const LEAST_OFFSET: u64 = 32;
 
@@ -31,7 +32,7 @@ pub struct Region<'a> {
     is_empty: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Extent {
     pub interval: Option<Interval>,
     /// The size at which it ends. Without one it grows from `offset`.
@@ -39,15 +40,22 @@ pub struct Extent {
     pub offset: u64,
     /// If it is an integer, the hypotheses can hold only in here.
     pub feasible: Span,
+    /// What its listings so far have said of themselves. Its type may depend on other variables, so
+    /// only the search finds this out.
+    pub restrictions: Mutex<Restrictions>,
+    pub number: OnceLock<Option<String>>,
+}
+
+impl Extent {
+    pub fn note(&self, listing: &Listing) {
+        *self.restrictions.lock() |= listing.restrictions;
+        self.number.get_or_init(|| listing.number.clone());
+    }
 }
 
 impl Interval {
     pub fn span(self) -> Span {
         Span::between(self.low.into(), self.high.into())
-    }
-
-    fn largest_size(self) -> u64 {
-        self.low.unsigned_abs().max(self.high.unsigned_abs())
     }
 }
 
@@ -75,14 +83,20 @@ impl<'a> Region<'a> {
             Err(stop) if !stop.ends_search() => Some(vec![Span::default(); integers.len()]),
             other => other?,
         };
-        let mut extents = vec![Extent::default(); integers.len()];
+        let mut extents: Vec<_> = integers.iter().map(|_| Extent::default()).collect();
+        let searched: Vec<_> = plan.searched().collect();
         for (at, (extent, variable)) in extents.iter_mut().zip(&claim.variables).enumerate() {
-            extent.interval = range.intervals.get(&variable.name).copied();
-            extent.last = extent
-                .interval
-                .map(Interval::largest_size)
-                .or(range.bound)
-                .map(|n| n.min(LARGEST_SIZE));
+            // A computed value has no size, so an interval can restrict it only if it is an integer.
+            let takes_interval = searched.contains(&at) || variable.binder.ty.is_integer();
+            extent.interval = range
+                .intervals
+                .get(&variable.name)
+                .copied()
+                .filter(|_| takes_interval);
+            extent.last = extent.interval.map(Interval::largest_size).or(range.bound);
+            if extent.last > Some(LARGEST_SIZE) {
+                return Err(Limit::NumberSize.into());
+            }
             if let (Some(spans), Some(_)) = (&feasible, &integers[at]) {
                 extent.feasible = spans[at].clone();
             }
@@ -139,6 +153,12 @@ impl<'a> Region<'a> {
             .collect()
     }
 
+    /// Whether it stands for only some of the types, instances or universes that the claim is about.
+    pub fn is_specialised(&self) -> bool {
+        let is_type = |domain: &super::plan::Expr| domain.term.as_op("Type.sizes").is_some();
+        !self.claim.types.is_empty() || self.plan.domains.iter().any(is_type)
+    }
+
     /// Whether no assignment beyond `caps` meets the hypotheses. `clipped` says which variables
     /// the range kept from a value of their domain.
     pub fn is_exhausted(&self, caps: &Caps, clipped: &[bool]) -> bool {
@@ -193,58 +213,4 @@ impl<'a> Region<'a> {
             });
         named.collect()
     }
-}
-
-/// A finished range in words.
-pub fn describe(regions: &[Region], range: &Range) -> String {
-    let mut parts: Vec<String> = Vec::new();
-    // Variables that read alike are listed together: the text before, their names, the text after.
-    let mut groups: Vec<(&str, Vec<String>, String)> = Vec::new();
-    let bound = range.bound.unwrap_or(0);
-    for region in regions {
-        parts.extend(
-            region
-                .claim
-                .types
-                .iter()
-                .map(|(name, ty)| format!("{name} := {ty}")),
-        );
-        for (at, _) in region.searched() {
-            let (variable, domain) = (&region.claim.variables[at], &region.plan.domains[at].term);
-            let name = variable.name.clone();
-            let interval = range.intervals.get(&name);
-            let (before, name, after) = match (&variable.binder.ty, interval) {
-                _ if let Some([least]) = domain.as_op("Type.sizes") => {
-                    let least: u64 = least.to_string().parse().unwrap_or(0);
-                    let (low, high) = interval
-                        .map_or((0, bound), |i| (i.low.max(0) as u64, i.high.max(0) as u64));
-                    (
-                        "",
-                        name,
-                        format!(" := Fin {} to Fin {}", least + low, least + high),
-                    )
-                }
-                (Ty::Bool, _) => continue,
-                (Ty::Nat | Ty::Int, Some(i)) => ("", name, format!(" in {}..{}", i.low, i.high)),
-                (_, Some(i)) => ("", name, format!(" of size {}..{}", i.low, i.high)),
-                (Ty::Nat, None) => ("", name, format!(" ≤ {bound}")),
-                (Ty::Int, None) => ("", format!("|{name}|"), format!(" ≤ {bound}")),
-                _ if domain.as_op("Real").is_some() => {
-                    ("rational ", name, format!(" of size ≤ {bound}"))
-                }
-                _ => ("", name, format!(" of size ≤ {bound}")),
-            };
-            match groups
-                .iter_mut()
-                .find(|group| group.0 == before && group.2 == after)
-            {
-                Some(group) => group.1.push(name),
-                None => groups.push((before, vec![name], after)),
-            }
-        }
-    }
-    parts.extend(groups.iter().map(|(before, names, after)| {
-        format!("{before}{}{after}", names.iter().unique().join(", "))
-    }));
-    parts.iter().unique().join("; ")
 }

@@ -2,25 +2,29 @@
 //!
 //! Sizes first double up to the ends that were asked for. Variables with no end then grow until the
 //! budget is spent. Either way small cases come first, so an early counterexample is found early.
+//!
+//! Every duration here is work, as the [`Allowance`] counts it, and none is read off the clock.
 
 use std::time::Duration;
 
 use super::judge::CUTOFF_GROWTH;
 use super::probe::Prober;
-use super::region::{Caps, LARGEST_SIZE, Region};
+use super::region::{Caps, Region};
 use super::sweep::Shell;
 use super::tally::{Event, Tally};
-use super::{Engine, Progress, Range};
+use super::{Engine, LARGEST_SIZE, Progress, Range};
 use crate::eval::{Allowance, Stop};
 use crate::solve::Horizon;
 
 pub const DEFAULT_BUDGET: Duration = Duration::from_secs(1);
-/// Without an explicit range, the time for getting any answer at all, if the budget is shorter.
+/// Without an explicit range, the work for getting any answer at all, if the budget is shorter.
 pub const LEAST_PATIENCE: Duration = Duration::from_secs(10);
 const SHARE_FOR_PROBES: u32 = 4;
 /// After a case that cannot be evaluated, only this many more are tried for a counterexample.
 const VISITS_AFTER_UNSUPPORTED: u64 = 2000;
 const LARGEST_CUTOFF: u64 = 1 << 24;
+/// The work of setting up a shell and handing it to the threads.
+const SHELL_COST: Duration = Duration::from_micros(60);
 
 /// How far a search has got: see [`Region::caps`].
 #[derive(Clone, Copy, PartialEq)]
@@ -48,7 +52,8 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn run(
+    /// Searches up to the ends that were asked for, and no further.
+    pub fn cover(
         engine: &'a Engine,
         allowance: &'a Allowance,
         regions: &'a [Region<'a>],
@@ -73,6 +78,17 @@ impl<'a> Search<'a> {
             is_smallest: true,
         };
         search.reach_ends();
+        search
+    }
+
+    pub fn run(
+        engine: &'a Engine,
+        allowance: &'a Allowance,
+        regions: &'a [Region<'a>],
+        range: &'a Range,
+        progress: &'a dyn Fn(Progress),
+    ) -> Self {
+        let mut search = Self::cover(engine, allowance, regions, range, progress);
         if search.has_reached_ends && search.is_open() {
             search.grow();
         }
@@ -101,24 +117,22 @@ impl<'a> Search<'a> {
         self.unfinished.as_ref()?.counterexample()
     }
 
-    fn budget(&self) -> Duration {
+    pub fn budget(&self) -> Duration {
         self.range.budget.unwrap_or(DEFAULT_BUDGET)
     }
 
-    /// A deadline this far from the start, or the timeout if that is sooner.
-    fn deadline(&self, wanted: Duration) -> Duration {
-        self.engine
-            .limits
-            .timeout
-            .map_or(wanted, |timeout| timeout.min(wanted))
+    /// The budget that a first case or a counterexample earns.
+    fn patience(&self) -> Duration {
+        self.allowance.work() + self.budget().max(LEAST_PATIENCE)
     }
 
-    fn patience(&self) -> Duration {
-        self.deadline(
-            self.allowance
-                .elapsed()
-                .saturating_add(self.budget().max(LEAST_PATIENCE)),
-        )
+    /// Threads race to fill the memo tables, so their work differs from run to run. Where the work
+    /// decides the range, there is only one.
+    fn threads(&self) -> usize {
+        match self.is_explicit() && !self.has_reached_ends {
+            true => self.engine.pool.current_num_threads(),
+            false => 1,
+        }
     }
 
     fn caps(&self, level: Level) -> Vec<Caps> {
@@ -146,7 +160,7 @@ impl<'a> Search<'a> {
             );
             shell.cutoff = self.cutoff;
             shell.has_suspect = self.tally.suspect.is_some();
-            // A sweep that starts again from nothing only improves on an answer, so it earns no time.
+            // A sweep that starts again from nothing only improves on an answer, so it earns no more work.
             let patience = (done.is_some() || self.level.is_none()).then(|| self.patience());
             shell.on_case = patience.filter(|_| self.tally.cases == 0);
             shell.on_counterexample = patience;
@@ -164,9 +178,13 @@ impl<'a> Search<'a> {
                     .for_each(|v| tally.clip(at, v));
             }
             let before = self.tally.cases + tally.cases;
-            tally.absorb(shell.sweep(&self.engine.pool, self.range.shard, &|cases| {
-                self.report(before + cases)
-            }));
+            self.allowance.charge(SHELL_COST);
+            tally.absorb(shell.sweep(
+                &self.engine.pool,
+                self.threads(),
+                self.range.shard,
+                &|cases| self.report(before + cases),
+            ));
         }
         tally
     }
@@ -220,8 +238,8 @@ impl<'a> Search<'a> {
 
     fn reach_ends(&mut self) {
         let target = self.first_target();
-        self.allowance.set_deadline(if self.is_explicit() {
-            self.deadline(Duration::MAX)
+        self.allowance.set_budget(if self.is_explicit() {
+            Duration::MAX
         } else {
             self.patience()
         });
@@ -243,17 +261,15 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Each shell raises the caps of the open variables by a step. The last shell is thrown away when
+    /// the budget ends inside it, so steps are kept such that a shell costs about as much as all
+    /// before it: 1, 2, 4, 8, … for one variable, and 1, 1, 1, … for many.
     fn grow(&mut self) {
-        let end = self.deadline(
-            self.allowance
-                .elapsed()
-                .min(self.budget())
-                .saturating_add(self.budget()),
-        );
+        let end = self.allowance.work().min(self.budget()) + self.budget();
         let (mut growth, mut step, mut limited) = (0u64, 1u64, None);
         while !self.is_exhausted && !self.has_given_up() && growth < LARGEST_SIZE {
-            self.allowance.set_deadline(end);
-            let (visited, started) = (self.tally.visited.max(1), self.allowance.elapsed());
+            self.allowance.set_budget(end);
+            let (visited, started) = (self.tally.visited.max(1), self.allowance.work());
             let next = growth.saturating_add(step).min(LARGEST_SIZE);
             if let Err(limit) = self.allowance.poll() {
                 self.unfinished = Some(Tally {
@@ -276,10 +292,9 @@ impl<'a> Search<'a> {
                 continue;
             }
             growth = next;
-            // Each shell should cost about as much as all before it, so that little is thrown away.
             let (added, spent) = (
                 self.tally.visited.saturating_sub(visited),
-                self.allowance.elapsed() - started,
+                self.allowance.work() - started,
             );
             if added > visited || spent > self.budget() / 4 {
                 step = (step / 2).max(1);
@@ -304,8 +319,8 @@ impl<'a> Search<'a> {
             .flat_map(|region| &region.extents)
             .any(|extent| extent.offset > 0);
         if self.is_smallest && self.is_open() && (has_offsets || self.is_explicit()) {
-            let end = self.deadline(self.allowance.elapsed().saturating_add(self.budget()));
-            self.allowance.set_deadline(end);
+            self.allowance
+                .set_budget(self.allowance.work() + self.budget());
             let caps = self.caps(Level {
                 size: found.size(),
                 growth: found.size(),
@@ -321,12 +336,11 @@ impl<'a> Search<'a> {
     /// With no more cases to add, spends the budget on cutting inner searches off later.
     fn deepen(&mut self) {
         let Some(level) = self.level else { return };
-        let end = self.deadline(self.budget());
         while self.tally.cut_off.is_some()
             && self.tally.suspect.is_none()
             && self.cutoff < LARGEST_CUTOFF
         {
-            self.allowance.set_deadline(end);
+            self.allowance.set_budget(self.budget());
             self.cutoff *= CUTOFF_GROWTH;
             let deeper = self.sweep(&self.caps(level), None, None);
             if deeper.counterexample().is_some() {
@@ -353,24 +367,22 @@ impl<'a> Search<'a> {
         {
             return;
         }
-        let left = self
-            .deadline(Duration::MAX)
-            .saturating_sub(self.allowance.elapsed());
-        let time = (self.budget() / SHARE_FOR_PROBES).min(left) / self.regions.len() as u32;
+        let budget = self.budget() / SHARE_FOR_PROBES / self.regions.len().max(1) as u32;
         let searched = self
             .range
             .bound
             .or(self.level.map(|level| level.growth))
             .unwrap_or(0);
-        let (runtime, limits) = (&self.engine.runtime, &self.engine.limits);
+        let (engine, allowance) = (self.engine, self.allowance);
         let probe = |region| {
-            self.engine.pool.install(|| {
+            engine.pool.install(|| {
                 Prober {
-                    runtime,
-                    limits,
+                    engine,
+                    allowance,
                     region,
                     searched,
-                    time,
+                    budget,
+                    spent: Duration::ZERO,
                 }
                 .run()
             })

@@ -1,4 +1,4 @@
-//! Searches one shell of a range, on all threads.
+//! Searches one shell of a range, on several threads.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -31,7 +31,7 @@ pub struct Shell<'a> {
     pub cutoff: u64,
     /// An earlier shell has a suspect case, so the verdict no longer turns on later ones.
     pub has_suspect: bool,
-    /// The deadlines that a first case and a counterexample earn.
+    /// The budgets that a first case and a counterexample earn.
     pub on_case: Option<Duration>,
     pub on_counterexample: Option<Duration>,
     /// The rank of the first event that ends the search, and its size.
@@ -87,14 +87,14 @@ impl<'a> Shell<'a> {
             *first = Some(event.rank.clone());
             self.ceiling.store(event.size(), Relaxed);
         }
-        if let (None, Some(deadline)) = (&event.stop, self.on_counterexample) {
-            self.allowance.extend_deadline(deadline);
+        if let (None, Some(budget)) = (&event.stop, self.on_counterexample) {
+            self.allowance.extend_budget(budget);
         }
     }
 
     pub fn note_case(&self) {
-        if let Some(deadline) = self.on_case {
-            self.allowance.extend_deadline(deadline);
+        if let Some(budget) = self.on_case {
+            self.allowance.extend_budget(budget);
         }
     }
 
@@ -134,6 +134,7 @@ impl<'a> Shell<'a> {
     pub fn sweep(
         &self,
         pool: &rayon::ThreadPool,
+        threads: usize,
         shard: Option<Shard>,
         progress: &dyn Fn(u64),
     ) -> Tally {
@@ -156,7 +157,7 @@ impl<'a> Shell<'a> {
         let (next, cases) = (AtomicUsize::new(0), AtomicU64::new(0));
         let (sender, receiver) = channel();
         pool.in_place_scope(|scope| {
-            for _ in 0..pool.current_num_threads().min(units.len()) {
+            for _ in 0..threads.min(units.len()) {
                 let (sender, units, next, cases) = (sender.clone(), &units, &next, &cases);
                 scope.spawn(move |_| {
                     let mut walker = Walker::new(self, Mode::Search);

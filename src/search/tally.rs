@@ -24,6 +24,7 @@ impl Event {
 /// Each event is the first of its kind.
 #[derive(Clone, Default)]
 pub struct Tally {
+    /// The assignments that met the hypotheses, exactly or as far as those were searched.
     pub cases: u64,
     /// A measure of effort that does not depend on the clock.
     pub visited: u64,
@@ -34,7 +35,7 @@ pub struct Tally {
     pub suspect: Option<Event>,
     /// Nothing speaks against it, but a search was cut off.
     pub cut_off: Option<Event>,
-    /// What ended the search from outside: time, memory or an interrupt.
+    /// What ended the search from outside: the budget, time, memory or an interrupt.
     pub halt: Option<Stop>,
     /// For each claim and variable, whether the range left out values of its domain.
     pub clipped: Vec<Vec<bool>>,
@@ -57,6 +58,12 @@ impl Tally {
     /// Whether every case was evaluated.
     pub fn is_finished(&self) -> bool {
         self.end.is_none() && self.halt.is_none()
+    }
+
+    /// Whether every case was evaluated, and exactly.
+    pub fn is_decided(&self) -> bool {
+        let doubts = [&self.unsupported, &self.suspect, &self.cut_off];
+        self.is_finished() && doubts.iter().all(|event| event.is_none())
     }
 
     pub fn clip(&mut self, claim: usize, variable: usize) {

@@ -2,18 +2,19 @@
 
 use std::time::Duration;
 
-use itertools::Itertools;
-
-use super::inspect::Inspector;
-use super::region::describe;
+use super::describe::describe;
+use super::inspect::{Inspector, Notes};
+use super::recheck::Recheck;
 use super::schedule::Search;
 use super::tally::{Event, Tally};
-use super::{Case, Limit, Outcome, Range, Verdict};
-use crate::eval::{Allowance, Cause, Machine, Stop};
+use super::{Case, Limit, Limits, Outcome, Range, Verdict, reason};
+use crate::eval::{Allowance, Machine, Stop};
 use crate::solve::Horizon;
 
-/// The time for printing a case. Its values were computed before, so this is seldom needed.
-const TIME_TO_EXPLAIN: Duration = Duration::from_secs(10);
+/// The budget for printing a case. Its values were computed before, so this is seldom needed.
+const BUDGET_TO_EXPLAIN: Duration = Duration::from_secs(10);
+/// A search that met no case and got no further than this size says nothing about the hypotheses.
+const LARGEST_TRIVIAL_SIZE: u64 = 1;
 
 impl Outcome {
     pub(super) fn bare(verdict: Verdict) -> Self {
@@ -31,13 +32,23 @@ impl Outcome {
         }
     }
 
-    pub(super) fn cut_short(limit: Option<Limit>) -> Self {
-        let reason =
-            limit.map(|limit| format!("{limit} ended the search before the range was finished"));
+    pub(super) fn cut_short(limit: Option<Limit>, range: &Range) -> Self {
         Self {
             limit,
-            reason,
+            reason: limit.map(|limit| reason::cut_short(limit, range)),
             ..Self::bare(Verdict::Unknown)
+        }
+    }
+
+    /// `supported` needs a case. One shard may lack it, so this is for the outcome of a whole range.
+    pub fn settled(self) -> Self {
+        if self.verdict != Verdict::Supported || self.cases > 0 {
+            return self;
+        }
+        Self {
+            verdict: Verdict::Unknown,
+            reason: self.reason.as_deref().map(reason::no_case),
+            ..self
         }
     }
 
@@ -57,6 +68,8 @@ impl Outcome {
             )
         };
         let (cases, complete) = (self.cases + other.cases, self.complete && other.complete);
+        // What `holds` says of all its cases, it can say of two shards only if both do.
+        let differ = self.verdict == Holds && other.verdict == Holds && self.reason != other.reason;
         let gravest = if key(&other) < key(&self) {
             other
         } else {
@@ -66,6 +79,7 @@ impl Outcome {
         Self {
             cases: if has_count { cases } else { 0 },
             complete,
+            reason: gravest.reason.filter(|_| !differ),
             ..gravest
         }
     }
@@ -85,7 +99,7 @@ impl Search<'_> {
             .or(last.unsupported.as_ref())
         {
             return Outcome {
-                reason: event.stop.as_ref().map(|stop| self.engine.reason(stop)),
+                reason: (event.stop.as_ref()).map(|stop| self.engine.advice(stop, self.range)),
                 ..Outcome::bare(Verdict::Unsupported)
             };
         }
@@ -103,7 +117,9 @@ impl Search<'_> {
                 .unwrap_or_default(),
             range,
             // Growth ends when the budget is spent, and that is no news.
-            limit: limit.filter(|limit| *limit != Limit::Time || !self.has_reached_ends),
+            limit: limit.filter(|limit| {
+                !matches!(limit, Limit::Budget | Limit::Time) || !self.has_reached_ends
+            }),
             ..Outcome::bare(Verdict::Unknown)
         };
         let has_nothing =
@@ -113,15 +129,30 @@ impl Search<'_> {
             return Outcome {
                 example,
                 limit,
-                reason: Outcome::cut_short(limit).reason,
+                reason: limit.map(|limit| reason::cut_short(limit, self.range)),
+                ..known
+            };
+        }
+        let is_trivial = self
+            .level
+            .is_none_or(|level| level.growth <= LARGEST_TRIVIAL_SIZE);
+        if has_nothing && is_trivial && limit.is_some() {
+            return Outcome {
+                limit,
+                reason: limit.map(|limit| reason::barely_begun(limit, self.range)),
                 ..known
             };
         }
         if let Some(event) = &self.tally.suspect {
-            return self.undecided(Verdict::Unknown, event, known);
+            return self.undecided(Verdict::Unknown, event, reason::suspect, known);
         }
         if let Some(event) = &self.tally.cut_off {
-            return self.undecided(Verdict::Supported, event, known);
+            let outcome = self.undecided(Verdict::Supported, event, reason::supported, known);
+            return if self.range.shard.is_some() {
+                outcome
+            } else {
+                outcome.settled()
+            };
         }
         let verdict = if self.tally.cases > 0 {
             Verdict::Holds
@@ -135,13 +166,15 @@ impl Search<'_> {
         }
     }
 
+    /// A loop notes when the range keeps it from a value of its domain. If none did, or the hypotheses
+    /// rule out all that lies beyond, no assignment outside the range can meet them.
     fn is_complete(&self) -> bool {
         let Some(level) = self.level else {
             return false;
         };
         self.regions.iter().all(|region| {
             let clipped = self.tally.clipped_in(region.index, region.extents.len());
-            region.claim.types.is_empty()
+            !region.is_specialised()
                 && region.is_exhausted(&region.caps(level.size, level.growth), &clipped)
         })
     }
@@ -188,67 +221,71 @@ impl Search<'_> {
                     .map_or(0, |l| l.growth),
             ),
         );
+        let (case, recheck) = (self.inspect(event).0, self.recheck(event));
+        if recheck == Recheck::Contradicted {
+            return Outcome {
+                example: Some(case),
+                reason: Some(reason::CONTRADICTED.into()),
+                ..Outcome::bare(Verdict::Unknown)
+            };
+        }
         Outcome {
-            counterexample: Some(self.inspect(event).0),
+            counterexample: Some(case),
             smallest: self.is_smallest,
+            reason: (recheck == Recheck::Unfinished).then(|| reason::UNCHECKED.into()),
             range_text: describe(self.regions, &range),
             range: Some(range),
             ..Outcome::bare(Verdict::Refuted)
         }
     }
 
-    fn undecided(&self, verdict: Verdict, event: &Event, known: Outcome) -> Outcome {
-        let (case, cut_off) = self.inspect(event);
-        let search = cut_off.map_or("a search".into(), |text| format!("the search in `{text}`"));
-        let reason = match (&event.stop, verdict) {
-            (Some(stop), _) => self.engine.reason(stop),
-            (None, Verdict::Supported) => format!("{search} has no bound, and was cut off"),
-            (None, _) => {
-                format!("{search} was cut off, and what it found speaks against the statement")
-            }
-        };
+    fn undecided(
+        &self,
+        verdict: Verdict,
+        event: &Event,
+        wording: fn(&Notes) -> String,
+        known: Outcome,
+    ) -> Outcome {
+        let (case, notes) = self.inspect(event);
+        let stopped = event
+            .stop
+            .as_ref()
+            .map(|stop| self.engine.advice(stop, self.range));
         Outcome {
             verdict,
             example: Some(case),
-            reason: Some(reason),
+            reason: Some(stopped.unwrap_or_else(|| wording(&notes))),
             ..known
         }
     }
 
-    fn inspect(&self, event: &Event) -> (Case, Option<String>) {
-        let mut allowance = Allowance::new(&self.engine.limits);
-        allowance.set_deadline(TIME_TO_EXPLAIN);
-        allowance.is_last_word = true;
-        let (runtime, claim) = (&self.engine.runtime, self.regions[event.claim].claim);
-        self.engine.pool.install(|| {
-            let machine = Machine::new(runtime, &allowance, Horizon::new(event.cutoff));
-            Inspector::new(machine, claim).describe(event)
-        })
-    }
-}
-
-impl super::Engine {
-    /// Why an evaluation ended, in words.
-    pub fn reason(&self, stop: &Stop) -> String {
-        match stop.cause() {
-            Cause::Limit(limit) => format!("it reached {limit}"),
-            Cause::Inconclusive => "a search was cut off before it could say anything".into(),
-            Cause::Undefined | Cause::Missing(..) => {
-                "a value that it needs could not be found".into()
-            }
-            Cause::Unsupported(what, path) => {
-                let definitions = &self.runtime.program.definitions;
-                let names = path
-                    .iter()
-                    .rev()
-                    .map(|id| format!("`{}`", definitions[id.index()].name));
-                let through = names.dedup().join(" → ");
-                if through.is_empty() {
-                    format!("cannot evaluate {what}")
-                } else {
-                    format!("cannot evaluate {what}; reached through {through}")
-                }
-            }
-        }
+    fn inspect(&self, event: &Event) -> (Case, Notes) {
+        // The variables are printed whatever limit has been reached. Only the rest can be spared.
+        let unlimited = Limits {
+            memory_mb: u64::MAX,
+            ..Limits::default()
+        };
+        let [mut printing, explaining] = [&unlimited, &self.engine.limits].map(Allowance::new);
+        printing.ignores_interrupts = true;
+        let (engine, claim) = (self.engine, self.regions[event.claim].claim);
+        let inspector = |allowance| {
+            Allowance::set_budget(allowance, BUDGET_TO_EXPLAIN);
+            let machine = Machine::new(&engine.runtime, allowance, Horizon::new(event.cutoff));
+            let mut inspector = Inspector::new(machine, claim);
+            inspector.enter(&event.values);
+            inspector
+        };
+        let (assignment, mut notes) = engine.pool.install(|| {
+            let notes = event.stop.is_none().then(|| inspector(&explaining).notes());
+            (inspector(&printing).assignment(), notes.unwrap_or_default())
+        });
+        let case = Case {
+            claim: event.claim,
+            assignment,
+            values: std::mem::take(&mut notes.values),
+            rank: event.rank.clone(),
+            raw: event.values.to_vec(),
+        };
+        (case, notes)
     }
 }

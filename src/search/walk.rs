@@ -15,6 +15,10 @@ use crate::eval::{Eval, Machine, Stop, Truth};
 use crate::solve::Span;
 use crate::value::Value;
 
+/// The work of finding the values for a variable, and of taking one of them.
+const LOOP_COST: u64 = 150;
+const VALUE_COST: u64 = 25;
+
 /// Values for one variable.
 #[derive(Clone)]
 pub enum Values {
@@ -46,14 +50,7 @@ impl Values {
     /// Values that no range applies to.
     fn fixed(values: Vec<Value>) -> Values {
         let count = values.len();
-        let values = values.into_iter().map(|value| (0, value)).collect();
-        Values::Listed(
-            Arc::new(Listing {
-                values,
-                complete: true,
-            }),
-            0..count,
-        )
+        Values::Listed(Listing::whole(values).into(), 0..count)
     }
 }
 
@@ -90,6 +87,8 @@ pub enum Mode<'m, 'o> {
     Observe(&'m mut Observer<'o>),
     /// Gives each variable one value, whatever the range.
     Probe(&'m [Choice]),
+    /// Gives each searched variable its value in this assignment, and computes the others.
+    Replay(&'m [Value]),
 }
 
 pub struct Walker<'w, 'o> {
@@ -183,6 +182,7 @@ impl<'w, 'o> Walker<'w, 'o> {
             }
             return self.step(at + 1, standing);
         }
+        self.machine.charge(LOOP_COST);
         let parts = match self.exactly(|walker| walker.values(at, step, standing)) {
             Ok((parts, exact)) => {
                 if !exact {
@@ -242,6 +242,7 @@ impl<'w, 'o> Walker<'w, 'o> {
                     (*size, place, value.clone())
                 }
             };
+            self.machine.charge(VALUE_COST);
             self.machine.spend(1)?;
             self.tally.visited += 1;
             let inner = Standing {
@@ -309,6 +310,9 @@ impl<'w, 'o> Walker<'w, 'o> {
         bounds: &[Bound],
         standing: Standing,
     ) -> Eval<Vec<Values>> {
+        if let Mode::Replay(assignment) = self.mode {
+            return Ok(vec![Values::fixed(vec![assignment[variable].clone()])]);
+        }
         let region = self.shell.region;
         let domain = self.evaluate(&region.plan.domains[variable])?;
         let domain = domain.as_domain()?;
@@ -339,6 +343,7 @@ impl<'w, 'o> Walker<'w, 'o> {
             }
             None => {
                 let listing = self.machine.list(domain, Some(cap))?;
+                region.extents[variable].note(&listing);
                 let below = interval.filter(|i| i.low > 0).map(|i| i.low as u64 - 1);
                 let start = below.max(done).map_or(0, |size| listing.count_up_to(size));
                 let is_clipped = !listing.complete || below.is_some();

@@ -248,7 +248,7 @@ impl Scan<'_, '_> {
 
     fn by_size(&mut self, machine: &mut Machine, window: u64) -> Eval<ControlFlow<Coverage>> {
         // A condition may leave few values, so the work of looking for them is bounded too.
-        let last_step = machine.steps + window * 4096;
+        let last_step = machine.steps() + window * 4096;
         for size in 0..=window {
             let listing = match machine.list(self.domain, Some(size)) {
                 Err(stop) if self.tried > 0 && stop.limit() == Some(Limit::CollectionSize) => break,
@@ -263,7 +263,7 @@ impl Scan<'_, '_> {
             if flow.is_break() || listing.complete {
                 return Ok(flow);
             }
-            if self.tried < size && machine.steps > last_step {
+            if self.tried < size && machine.steps() > last_step {
                 break;
             }
         }

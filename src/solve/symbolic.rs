@@ -9,6 +9,9 @@ use crate::eval::{Code, Eval, FunctionId, Machine};
 use crate::export::DefId;
 use crate::value::Value;
 
+/// The work of evaluating one node of code on intervals.
+const NODE_COST: u64 = 50;
+
 /// Calls and applications that the solver follows into one another.
 const DEEPEST: u32 = 48;
 
@@ -119,6 +122,7 @@ impl<'s, 'a> Solver<'s, 'a> {
     }
 
     pub fn burn(&mut self) -> Eval<bool> {
+        self.machine.charge(NODE_COST);
         self.machine.spend(2)?;
         self.fuel = self.fuel.saturating_sub(1);
         Ok(self.fuel > 0)

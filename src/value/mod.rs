@@ -1,6 +1,7 @@
 //! Run-time values. Each Lean value has one form, so equality here is equality in Lean, as long as
 //! no closure or type takes part: see `Machine::ground`.
 
+mod items;
 mod number;
 
 use std::cmp::Ordering;
@@ -9,39 +10,11 @@ use std::sync::Arc;
 
 use dashu_int::IBig;
 use dashu_ratio::RBig;
-use triomphe::ThinArc;
+
+pub use items::Items;
 
 use crate::domain::Domain;
 use crate::eval::{Eval, FunctionId, Stop};
-
-/// A shared, immutable sequence of values.
-#[derive(Clone, Debug)]
-pub struct Items(ThinArc<(), Value>);
-
-impl Items {
-    pub fn new(values: impl ExactSizeIterator<Item = Value>) -> Self {
-        Self(ThinArc::from_header_and_iter((), values))
-    }
-
-    /// Whether both are one allocation, and not merely equal.
-    pub fn is_same(&self, other: &Self) -> bool {
-        self.0.as_ptr() == other.0.as_ptr()
-    }
-}
-
-impl std::ops::Deref for Items {
-    type Target = [Value];
-
-    fn deref(&self) -> &[Value] {
-        &self.0.slice
-    }
-}
-
-impl From<Vec<Value>> for Items {
-    fn from(values: Vec<Value>) -> Self {
-        Self::new(values.into_iter())
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub enum Value {
@@ -124,7 +97,10 @@ impl Value {
     }
 
     pub fn option(value: Option<Value>) -> Value {
-        Value::Data(value.is_some().into(), Items::new(value.into_iter()))
+        value.map_or_else(
+            || Value::Data(0, Items::new([])),
+            |value| Value::Data(1, Items::new([value])),
+        )
     }
 
     /// The function with these arguments and values, and `otherwise` on the rest of its domain.
@@ -185,19 +161,6 @@ impl Value {
             _ => Err(Stop::undefined()),
         }
     }
-
-    /// Whether it holds no closure and no type, so that it can be compared.
-    #[inline]
-    pub fn is_ground(&self) -> bool {
-        match self {
-            Value::Closure(..) | Value::Domain(_) => false,
-            Value::Data(_, items)
-            | Value::List(_, items)
-            | Value::Vector(items)
-            | Value::Table(items) => items.iter().all(Value::is_ground),
-            _ => true,
-        }
-    }
 }
 
 impl From<bool> for Value {
@@ -217,7 +180,7 @@ impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Value::Int(a), Value::Int(b)) => a == b,
-            _ => self.view() == other.view(),
+            _ => self.descend(|| self.view() == other.view()),
         }
     }
 }
@@ -229,7 +192,7 @@ impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Value::Int(value) => value.hash(state),
-            _ => self.view().hash(state),
+            _ => self.descend(|| self.view().hash(state)),
         }
     }
 }
@@ -240,7 +203,8 @@ impl Ord for Value {
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Value::Int(a), Value::Int(b)) => a.cmp(b),
-            _ => number::compare(self, other).unwrap_or_else(|| self.view().cmp(&other.view())),
+            _ => number::compare(self, other)
+                .unwrap_or_else(|| self.descend(|| self.view().cmp(&other.view()))),
         }
     }
 }

@@ -16,6 +16,8 @@ use crate::export::{DefId, Term};
 /// A recursive type, such as a tree, would widen for ever.
 const MOST_WIDENINGS: usize = 12;
 const MOST_SPECIALISATIONS: usize = 64;
+/// A tail call is a jump and takes no stack, so only this ends a `partial_fixpoint` that never returns.
+const MOST_TAIL_CALLS: i64 = 1 << 30;
 
 pub struct Specialisation {
     definition: DefId,
@@ -137,8 +139,14 @@ impl Translator<'_> {
             self.recall(table, &arguments, &results, known)?;
         }
         let (top, allocations) = (self.code.load(MEMORY, TOP), self.allocations);
-        self.arm(start, |this| this.body(index, &results, start, computed))?;
+        let turns = self.code.variable(0);
+        self.arm(start, |this| {
+            this.code.increase(turns, 1);
+            this.code.guard(Test::Less, turns, MOST_TAIL_CALLS);
+            this.body(index, &results, start, computed)
+        })?;
         self.arm(computed, |this| {
+            this.code.count_since(0);
             if result.is_flat() && this.allocations != allocations {
                 this.code.store(MEMORY, TOP, top);
             }
@@ -172,6 +180,7 @@ impl Translator<'_> {
                 .zip(symbols)
                 .collect(),
         );
+        let first = self.code.insts.len();
         self.spend(1.into())?;
         self.leaves(&definition.body, &scope, &mut |this, term, scope| {
             let value = match term {
@@ -181,6 +190,7 @@ impl Translator<'_> {
                     if this.enclosing(id, &shapes(&arguments)?)? == Some(index) {
                         let words = this.flatten_all(&arguments, &params)?;
                         this.code.set_all(&registers, &words);
+                        this.code.count_since(first);
                         this.code.jump(start);
                         return Ok(());
                     }

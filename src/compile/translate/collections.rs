@@ -23,8 +23,8 @@ impl Translator<'_> {
         Ok(Some(match (name, args) {
             (_, [inner]) if is_identity(name) => self.value(inner, scope)?,
             _ if let Some(met) = kind(name) => self.build(name, args, scope, met)?,
-            ("Multiset.ndinsert", _) => self.build("List.cons", args, scope, Need::Set)?,
-            ("Multiset.ndunion", _) => self.build("List.append", args, scope, Need::Set)?,
+            ("Multiset.ndinsert", _) => self.union("List.cons", args, scope)?,
+            ("Multiset.ndunion", _) => self.union("List.append", args, scope)?,
             ("Nat.divisors" | "Nat.properDivisors", [n]) => self.divisors(name, n, scope, true)?,
             ("List.literal", _) => Symbol::Items(self.values(args, scope)?),
             ("List.length" | "Multiset.card", [list]) => self.size(list, scope)?.into(),
@@ -80,6 +80,30 @@ impl Translator<'_> {
         };
         self.ask(sort, &[list.address, list.length])?;
         self.result(&Shape::list(list.element))
+    }
+
+    /// `ndinsert` and `ndunion` add no duplicate, but keep those of their second argument. So a nest
+    /// of them is a set only if the innermost such argument is, and otherwise the code bails out.
+    fn union(&mut self, joined_by: &str, args: &[Term], scope: &Scope) -> Translated<Symbol> {
+        fn innermost(term: &mut Term) -> &mut Term {
+            let is_union =
+                ["Multiset.ndinsert", "Multiset.ndunion"].map(|name| term.as_op(name).is_some());
+            match (is_union.contains(&true), term) {
+                (true, Term::Op(_, args)) => innermost(&mut args[1]),
+                (_, term) => term,
+            }
+        }
+        let (mut args, id) = (args.to_vec(), scope.unused_id());
+        let kept = std::mem::replace(innermost(&mut args[1]), Term::Var(id));
+        let kept = self.value(&kept, scope)?;
+        let list = self.stored(&kept)?;
+        if list.length.high > 1 {
+            self.ask(
+                Service::Distinct(list.element),
+                &[list.address, list.length],
+            )?;
+        }
+        self.build(joined_by, &args, &scope.with(id, kept), Need::Set)
     }
 
     fn size(&mut self, list: &Term, scope: &Scope) -> Translated<Word> {

@@ -33,7 +33,7 @@ impl Translator<'_> {
     pub(super) fn fold_with(&mut self, work: impl FnOnce(&mut Machine) -> Eval) -> Option<Value> {
         let horizon = Horizon::new(Horizon::DEFAULT_CUTOFF);
         let mut machine = Machine::new(self.runtime, self.folding, horizon);
-        // A little work is allowed even after the deadline.
+        // A little work is allowed even after the budget is spent.
         machine.postpone_poll();
         let (value, exact) = machine.exactly(work).ok()?;
         (exact && (value.is_ground() || matches!(value, Value::Domain(_)))).then_some(value)

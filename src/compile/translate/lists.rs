@@ -48,7 +48,9 @@ impl<'a> Translator<'a> {
         self.spend(count)?;
         let counter = self.code.variable(low);
         let value = Word::from(counter).within(low.low, end.high.saturating_sub(1));
+        let start = self.code.insts.len();
         self.arm(head, |this| body(this, value))?;
+        self.code.count_since(start);
         self.code.increase(counter, 1);
         self.code
             .branch(Test::Less, counter.into(), end, head, done);

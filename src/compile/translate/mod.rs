@@ -30,7 +30,7 @@ use calls::Specialisation;
 use symbol::Symbol;
 
 /// For all the constants of one kernel. Those that take longer are computed when it runs.
-const FOLDING_TIME: Duration = Duration::from_millis(100);
+const FOLDING_BUDGET: Duration = Duration::from_millis(100);
 
 /// Why a translation gave no result.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,7 +67,7 @@ pub(super) fn translate(
         memory_mb: u64::MAX,
         ..Limits::default()
     });
-    folding.set_deadline(FOLDING_TIME);
+    folding.set_budget(FOLDING_BUDGET);
     let mut translator = Translator {
         runtime,
         folding: &folding,
@@ -167,7 +167,7 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// Accounts for work, so that limits end the search soon.
+    /// Burns fuel, so that the limits are looked at soon.
     fn spend(&mut self, work: Word) -> Translated<()> {
         let fuel = self.code.load(MEMORY, FUEL);
         let left = self.code.binary(Binary::Sub, fuel, work);
@@ -178,7 +178,10 @@ impl Translator<'_> {
     fn poll_if(&mut self, test: Test, a: Word, b: Word) -> Translated<()> {
         let (poll, next) = (self.code.cold_label(), self.code.label());
         self.code.branch(test, a, b, poll, next);
-        self.arm(poll, |this| this.ask(Service::Poll, &[]))?;
+        self.arm(poll, |this| {
+            this.code.emit(Inst::Report);
+            this.ask(Service::Poll, &[])
+        })?;
         self.code.place(next);
         Ok(())
     }

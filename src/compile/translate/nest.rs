@@ -86,6 +86,7 @@ impl Translator<'_> {
         };
         self.step(&nest, &point)?;
         self.code.place(nest.exit);
+        self.code.count_since(0);
         self.put_scratch(&[nest.cases.into(), nest.visited.into()])?;
         self.code.emit(Inst::Return(Operand::Constant(0)));
         Ok(())
@@ -304,6 +305,7 @@ impl Translator<'_> {
             self.code.label(),
         );
         let value = Word::from(counter).within(least, largest);
+        let start = self.code.insts.len();
         self.arm(head, |this| {
             let size = this.arithmetic("abs", &[value])?;
             if is_signed {
@@ -318,6 +320,7 @@ impl Translator<'_> {
                 .select(Test::Less, done, size, 1.into(), point.is_new);
             this.visit(nest, &point, variable, value)
         })?;
+        self.code.count_since(start);
         self.code.increase(counter, 1);
         self.code.place(next);
         self.code
@@ -339,7 +342,7 @@ impl Translator<'_> {
                     _ => Err(Halt::Unsupported),
                 })?;
                 if let Some(word) = word {
-                    let id = VarId(u32::MAX - scope.0.len() as u32);
+                    let id = scope.unused_id();
                     scope.0.push((id, word));
                     *term = Term::Var(id);
                 }

@@ -35,6 +35,11 @@ pub struct Stored {
 pub struct Scope(pub Vec<(VarId, Symbol)>);
 
 impl Scope {
+    /// A variable that no term mentions.
+    pub fn unused_id(&self) -> VarId {
+        VarId(u32::MAX - self.0.len() as u32)
+    }
+
     pub fn get(&self, id: VarId) -> Translated<&Symbol> {
         let found = self.0.iter().rfind(|(own, _)| *own == id);
         found.map(|(_, symbol)| symbol).ok_or(Halt::Unsupported)
