@@ -52,7 +52,7 @@ def stateMutants (count : Nat) (prefixes : List Name) : TermElabM Unit := do
   let modules := (env.header.moduleNames.zip env.header.moduleData).filter fun (name, _) =>
     prefixes.any (·.isPrefixOf name)
   let theorems ← (modules.flatMap (·.2.constNames)).filterM fun name => do
-    let isPlain := (env.find? name).any fun info => info.isTheorem && info.levelParams.isEmpty
+    let isPlain := (env.find? name).any fun info => info matches .thmInfo _ && info.levelParams.isEmpty
     return isPlain && !name.isInternalDetail && (← findDeclarationRangesCore? name).isSome
   let mut (random, made) := (mkStdGen 1, 0)
   while made < count do

@@ -39,8 +39,10 @@ private def exposedIn (module : Name) : StateT Exposed IO NameSet := do
 /-- The modules that hide a definition which the kernel may have to unfold in `roots`. -/
 def hidingModules (env : Environment) (roots : Array Expr) : StateT Exposed IO (Array Name) := do
   let mut pending := roots.flatMap (·.getUsedConstants)
-  let mut (seen, modules) : NameSet × NameSet := ({}, {})
-  while let some name := pending.back? do
+  let mut seen : NameSet := {}
+  let mut modules : NameSet := {}
+  while !pending.isEmpty do
+    let name := pending.back!
     pending := pending.pop
     if seen.contains name || name.getRoot == `LeanOracle then continue
     seen := seen.insert name

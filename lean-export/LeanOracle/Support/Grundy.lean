@@ -53,7 +53,7 @@ theorem IsShort.isMex {move : α → α → Prop} (short : IsShort move) (p : α
     IsMex (fun n => ∃ q, move p q ∧ grundy move q = n) (grundy move p) := by
   have step : grundy move p =
       Classical.epsilon (IsMex fun n => ∃ q, move p q ∧ grundy move q = n) := by
-    simp only [grundy, dif_pos short.wf]
+    simp only [grundy, short.wf, ↓reduceDIte]
     rw [WellFounded.fix_eq]
     simp only [exists_prop]
   have ⟨options, listed⟩ := short.finite p

@@ -62,7 +62,7 @@ theorem fails (h : Reflects a p) (no : a = false) : ¬p :=
   fun hp => Bool.noConfusion (no.symm.trans (Iff.mpr h hp))
 
 /-- The instance that runs the test. -/
-@[instance_reducible] def decidable (h : Reflects a p) : Decidable p :=
+@[reducible] def decidable (h : Reflects a p) : Decidable p :=
   pickKnowing a (fun yes => isTrue (h.holds yes)) fun no => isFalse (h.fails no)
 
 theorem of_true (h : p) : Reflects true p := ⟨fun _ => h, fun _ => rfl⟩
@@ -120,8 +120,8 @@ theorem dite_eq (inst : Decidable p) (hp : Reflects a p) {x x' : p → α} {y y'
     dite p x y = pickKnowing a (fun yes => x' (hp.holds yes)) fun no => y' (hp.fails no) := by
   subst hx hy
   cases a
-  · exact dif_neg (hp.fails rfl)
-  · exact dif_pos (hp.holds rfl)
+  · simp only [hp.fails rfl, ↓reduceDIte, pickKnowing]
+  · simp only [hp.holds rfl, ↓reduceDIte, pickKnowing]
 
 variable {m m' n n' : Nat} (hm : m = m') (hn : n = n')
 include hm hn

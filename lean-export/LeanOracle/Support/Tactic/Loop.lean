@@ -124,7 +124,7 @@ private def listCover? (c : Compiler) (scope : Scope) (type : Expr) : CompileM (
     weighed.getD (.lam `x type (mkNatLit 0) .default, mkNatLit 0, call ``sum_zero_le #[type, l])
   let mut facts ← elementFacts scope 2 (type := type) fun ys => do
     let_expr Membership.mem _ _ _ collection a := ← inferType ys[1]! | return none
-    return if a == ys[0]! && (← isList collection) then a else none
+    return if a == ys[0]! && (← isList collection) then some a else none
   if weighed.isSome then
     let p := Expr.lam `a type (mkNatLE (weight.beta #[.bvar 0]) budget) .default
     facts := facts.push ⟨p, call ``weight_le #[type, weight, l, budget, light]⟩
@@ -216,20 +216,20 @@ partial def exactLoop? (c : Compiler) (x claim : Expr) : CompileM (Option Loop) 
     unless (a == x || b == x) && !mentions other do return none
     let value ← c.value other
     let loop ← Loop.of (call ``Sweeps.single #[type, other, value.term, ← value.proof])
-    if flipped then via (← mkEq x other) (mkApp3 (.const ``eq_comm [1]) type other x) loop
-    else return loop
+    unless flipped do return some loop
+    some <$> via (← mkEq x other) (mkApp3 (.const ``eq_comm [1]) type other x) loop
   | Or p q =>
     let some left ← exactLoop? c x p | return none
     let some right ← exactLoop? c x q | return none
-    Loop.of <| call ``Sweeps.or
+    return some <| ← Loop.of <| call ``Sweeps.or
       #[type, left.loop, right.loop, ← mkFun x p, ← mkFun x q, left.proof, right.proof]
   | And p q =>
     if !mentions p then
       let some loop ← exactLoop? c x q | return none
       let test ← c.test p
-      return ← Loop.of <| call ``Sweeps.guard
+      return some <| ← Loop.of <| call ``Sweeps.guard
         #[type, loop.loop, ← mkFun x q, test.test, p, test.proof, loop.proof]
-    if let some loop ← restrict p q then return loop
+    if let some loop ← restrict p q then return some loop
     (← restrict q p).mapM (via (mkAnd q p) (call ``and_comm #[p, q]))
   | Exists inner predicate => imageLoop? c x inner predicate
   | Membership.mem _ _ _ collection element =>
