@@ -69,6 +69,19 @@ pub fn write_disposable(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
         .with_context(|| format!("cannot write {}", shown(path)))
 }
 
+/// A file is first written under this name and some random letters and digits.
+const DRAFT_PREFIX: &str = ".lean-oracle-";
+const DRAFT_SUFFIX_LENGTH: usize = 6;
+
+/// Whether the file is one that [`write_atomically`] leaves behind when it is killed.
+pub fn is_draft(path: &Path) -> bool {
+    let name = path.file_name().and_then(|name| name.to_str());
+    let suffix = name.and_then(|name| name.strip_prefix(DRAFT_PREFIX));
+    suffix.is_some_and(|suffix| {
+        suffix.len() == DRAFT_SUFFIX_LENGTH && suffix.chars().all(|c| c.is_ascii_alphanumeric())
+    }) && path.is_file()
+}
+
 fn replace(path: &Path, content: &[u8], sync: fn(&File) -> io::Result<()>) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|file| !file.is_file()) {
@@ -80,7 +93,8 @@ fn replace(path: &Path, content: &[u8], sync: fn(&File) -> io::Result<()>) -> io
     fs::create_dir_all(folder)?;
     // Opened by hand, so that it gets the permissions of any new file.
     let mut draft = tempfile::Builder::new()
-        .prefix(".lean-oracle-")
+        .prefix(DRAFT_PREFIX)
+        .rand_bytes(DRAFT_SUFFIX_LENGTH)
         .make_in(folder, |draft| File::create_new(draft))?;
     if let Some(existing) = existing {
         draft.as_file().set_permissions(existing.permissions())?;

@@ -9,6 +9,7 @@ use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
@@ -102,7 +103,7 @@ impl Manifest {
 }
 
 /// Makes `files` all that the folder holds of ours, and gives the paths that it removed. With
-/// `force`, files that we wrote and the user has edited count as ours still. With
+/// `force`, it replaces files that we wrote and the user has edited; it never removes those. With
 /// `keeps_others`, it removes nothing.
 pub fn write(
     folder: &Path,
@@ -115,10 +116,12 @@ pub fn write(
     // Two runs at once take turns, where the system can lock a folder.
     let _turn = fs::File::open(folder).inspect(|handle| drop(handle.lock()));
     let old = Manifest::read(folder)?.files;
-    let is_ours = |path: &str, found: Digest| {
+    let is_unedited = |path: &str, found: Digest| {
         old.get(path)
-            .is_some_and(|record| force || record.digests.contains(&found))
+            .is_some_and(|record| record.digests.contains(&found))
     };
+    let may_replace =
+        |path: &str, found| is_unedited(path, found) || force && old.contains_key(path);
 
     let mut new = BTreeMap::new();
     let (mut changed, mut foreign) = (Vec::new(), Vec::new());
@@ -133,7 +136,7 @@ pub fn write(
         );
         match present(&folder.join(&file.path)) {
             Some(found) if found == wanted => {}
-            Some(found) if !is_ours(&file.path, found) => {
+            Some(found) if !may_replace(&file.path, found) => {
                 let why = if old.contains_key(&file.path) {
                     "has been edited; --force replaces it"
                 } else {
@@ -158,6 +161,7 @@ pub fn write(
             .digests
             .extend(&record.digests);
     }
+    remove_drafts(folder, both.keys())?;
     Manifest::write(both, folder)?;
     for file in changed {
         files::write_atomically(&folder.join(&file.path), &file.text)?;
@@ -175,7 +179,7 @@ pub fn write(
         }
         let file = folder.join(path);
         match present(&file) {
-            Some(found) if is_ours(path, found) => {
+            Some(found) if is_unedited(path, found) => {
                 fs::remove_file(&file)
                     .with_context(|| format!("cannot remove {}", files::shown(&file)))?;
                 let mut parents = file
@@ -194,6 +198,23 @@ pub fn write(
     }
     Manifest::write(new, folder)?;
     Ok(removed)
+}
+
+/// Removes the half-written files that a killed run left. They can only lie beside the manifest or
+/// a file that it lists, so the user's other folders are not searched.
+fn remove_drafts<'a>(folder: &Path, listed: impl Iterator<Item = &'a String>) -> Result<()> {
+    let parents = listed.filter_map(|path| Path::new(path).parent());
+    for parent in parents.chain([Path::new("")]).unique() {
+        // A folder that this run is about to make cannot be read yet.
+        let entries = fs::read_dir(folder.join(parent)).into_iter().flatten();
+        for path in entries.flatten().map(|entry| entry.path()) {
+            if files::is_draft(&path) {
+                fs::remove_file(&path)
+                    .with_context(|| format!("cannot remove {}", files::shown(&path)))?;
+            }
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {

@@ -42,7 +42,7 @@ pub fn fill(
 
 /// Breaks a printed value after its commas. Later lines start at `indent`.
 pub fn wrap_value(value: &str, start: usize, indent: usize) -> String {
-    if value.contains(['"', '\'']) {
+    if value.contains(['"', '\'', '«']) {
         return value.into();
     }
     let items = value.split_inclusive(", ").map(str::trim_end);

@@ -121,3 +121,32 @@ fn the_gate_fails_on_a_stale_lemma_file() {
         .exits(1)
         .says("was written before even changed");
 }
+
+#[test]
+fn an_edited_file_is_never_removed() {
+    let folder = stored_export();
+    without_lean(&folder, &format!("{ZERO} --bound 2")).exits(0);
+    folder.edit(LEMMA, "Finite evidence", "My notes");
+    let others = "emit export.json --only *two_piles* --bound 2 --out out --force";
+    without_lean(&folder, others)
+        .exits(0)
+        .says("is kept because it has been edited");
+    without_lean(&folder, others).exits(0);
+    assert!(folder.read(LEMMA).contains("My notes"));
+}
+
+#[test]
+fn what_a_killed_run_left_is_removed() {
+    let folder = stored_export();
+    without_lean(&folder, &format!("{ZERO} --bound 2")).exits(0);
+    let mut expected = contents(&folder, "out");
+    for left in ["", "tables/", "Witness/Princess/"] {
+        folder.write(format!("out/{left}.lean-oracle-a1B2c3"), "half a fi");
+    }
+    for own in [".lean-oracle-notes.txt", "mine/.lean-oracle-a1B2c3"] {
+        folder.write(format!("out/{own}"), "mine");
+        expected.insert(own.into(), "mine".into());
+    }
+    without_lean(&folder, &format!("{ZERO} --bound 2")).exits(0);
+    assert!(contents(&folder, "out") == expected);
+}
