@@ -22,6 +22,29 @@ fn statements_in_core_lean_are_verified() {
 }
 
 #[test]
+fn what_the_kernel_cannot_take_as_it_stands_is_verified_or_left_out() {
+    let run = fixture("Awkward.lean")
+        .oracle("emit Awkward.lean --bound 2 --out out --verify --format json")
+        .exits(1)
+        .says("Lean cannot derive decidable equality for `Rose`")
+        .says("the kernel cannot compute `Array.qsort");
+    let statuses = statuses(&run);
+    assert_eq!(statuses.len(), 10);
+    for (name, status) in statuses {
+        let is_left_out = name.starts_with("no_lemma");
+        let expected = if is_left_out { "not-made" } else { "verified" };
+        assert_eq!(status, expected, "{}", run.statement(&name));
+    }
+}
+
+#[test]
+fn any_name_gets_a_lemma() {
+    let run =
+        fixture("Names.lean").oracle("emit Names.lean --bound 1 --out out --verify --format json");
+    assert_all_verified(&run.exits(1), 4);
+}
+
+#[test]
 fn a_module_gets_modules() {
     let folder = fixture("Modular.lean");
     let run = folder

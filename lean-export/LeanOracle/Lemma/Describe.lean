@@ -1,4 +1,5 @@
 import LeanOracle.Export.Statement
+import LeanOracle.Lemma.Equality
 import LeanOracle.Lemma.Imports
 import LeanOracle.Lemma.Signature
 import LeanOracle.Lemma.Tables
@@ -52,11 +53,20 @@ private def planClaim (context : Tactic.Context) (plan : Plan) (opened : Opened)
       unless (← getLevel type).normalize == 1 do throwError "no range of `{type}` can be stated"
       withLocalDeclD `values (← mkAppM ``List #[type]) fun values => do
         bounded (bounds.push (← mkAppM ``Membership.mem #[values, x])) rest
-  try bounded #[] ((opened.variables.toList.zipIdx.filter (!defined.contains ·.2)).map (·.1.1))
+  let hypotheses ← (← opened.binders.filterM isProof).mapM inferType
+  try
+    let searched := opened.variables.toList.zipIdx.filter (!defined.contains ·.2)
+    hypotheses.foldlM noteEqualities (← bounded #[] (searched.map (·.1.1)))
   catch error =>
-    let hypotheses ← (← opened.binders.filterM isProof).mapM inferType
     return { ← compile (hypotheses.push opened.conclusion) with
       noRange := ← error.toMessageData.toString }
+where
+  /-- A loop can take its values from a hypothesis such as `t ∈ [a, b]` without comparing any. At a
+  single case the hypothesis is tested, and that needs equality. -/
+  noteEqualities (plan : Plan) (hypothesis : Expr) : MetaM Plan := do
+    let tested ← observing? do
+      (Tactic.test (← Tactic.tidy hypothesis)).start context plan.state
+    return tested.elim plan fun (_, state) => { plan with state.underived := state.underived }
 
 /-- The positions of the variables that hypotheses give a formula for. It fails if one is defined by
 a recurrence, or as a finset: no tactic solves for those. -/
@@ -107,25 +117,30 @@ private def recipe (shared : IO.Ref Shared) (module : Name) (found : Found) : Ex
   let isUsed (rule : Name) := plan.compiled.any fun proof => (proof.find? (·.isConstOf rule)).isSome
   let rules := context.rules.filter isUsed
   let games := (plan.state.bridges.filter (isUsed ·.2)).map (·.1)
-  let privateAids := (rules ++ games ++ plan.state.underived).filter isPrivateName
+  let derived ← withDefault (equalitiesToDerive plan.state.underived)
+  let privateAids := (rules ++ games ++ derived).filter isPrivateName
   let mut importAll := #[]
   if isModule env module then
     let (modules, exposed) ← (hidingModules (← getEnv) plan.compiled).run (← shared.get).exposed
     shared.modify ({ · with exposed })
     importAll := modules.filter (· != module)
-  let texts (names : Array Name) := toJson (names.map (toString <| userName ·)).toList.eraseDups
+  let texts (names : Array Name) : MetaM Json := do
+    return toJson (← names.mapM (identifier <| userName ·)).toList.eraseDups
+  let base := printable base
+  let isTaken (suffix : String) := env.contains (.str «namespace» (base ++ suffix))
+  let opening ← (Option.guard (!·.isAnonymous) «namespace»).mapM (identifier ·)
   return Json.mkObj [
     ("isModule", isModule env module), ("isPublic", isPublic env module statement),
-    ("imports", texts ((rules.filterMap (moduleOf? env)).filter (· != module))),
-    ("importAll", texts importAll),
-    ("namespace", if «namespace».isAnonymous then .null else toString «namespace»),
-    ("base", toString (Name.mkSimple base)),
-    ("taken", toJson (["_finite", "_refuted"].filter (env.contains <| name.appendAfter ·))),
+    ("imports", ← texts ((rules.filterMap (moduleOf? env)).filter (· != module))),
+    ("importAll", ← texts importAll),
+    ("namespace", toJson opening),
+    ("base", ← identifier (.mkSimple base)),
+    ("taken", toJson (["_finite", "_refuted"].filter isTaken)),
     ("hasVectors", env.contains `Matrix.vecCons),
     ("classical", scopes.any (·.classical)),
-    ("privates", texts (scopes.flatMap (·.privates) ++ privateAids)),
+    ("privates", ← texts (scopes.flatMap (·.privates) ++ privateAids)),
     ("statement", text), ("claims", .arr claims), ("noRange", toJson plan.noRange),
-    ("rules", texts rules), ("games", texts games), ("derive", texts plan.state.underived),
+    ("rules", ← texts rules), ("games", ← texts games), ("derive", ← texts derived),
     ("tables", .arr tables)]
 
 /-- The `lemma` field of a statement: its recipe, or why it can have no lemma. -/

@@ -36,7 +36,8 @@ private def withPlainNames {α : Type} (binders : Array Expr) (action : MetaM α
   let written ← binders.mapM (·.fvarId!.getUserName)
   -- From the last, which is the one that a shadowed name still means.
   for (x, name) in (binders.zip written).reverse do
-    let base := if name.hasMacroScopes && (← isProof x) then `h else name.eraseMacroScopes
+    let base :=
+      if name.hasMacroScopes && (← isProof x) then `h else variableName name.eraseMacroScopes
     let isFree (candidate : Name) :=
       !taken.contains candidate && (candidate == name || !written.contains candidate)
     let candidates := base :: (List.range binders.size).map fun i => base.appendIndexAfter (i + 1)
@@ -71,7 +72,7 @@ def signature («namespace» : Name) (opened : Opened) : MetaM (List (String × 
         let type ← inferType x
         let rest ← mkForallFVars (opened.binders.extract (index + 1)) opened.conclusion
         let binder : Binder := {
-          name := toString (← x.fvarId!.getUserName), type := ← printTerm type 80
+          name := ← identifier (← x.fvarId!.getUserName), type := ← printTerm type 80
           info := infoText (← x.fvarId!.getBinderInfo), source := sources.toList.lookup x
           isUsed := rest.containsFVar x.fvarId!, isNeeded := needed.contains x }
         let some (sizes, interval) := limits.toList.lookup x | return binder

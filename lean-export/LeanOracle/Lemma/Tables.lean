@@ -57,7 +57,7 @@ def describeTable? (r : Recursive) : Export.ExportM (Option Json) := do
     | some (.str _ last) => last
     | _ => "game"
   return Json.mkObj [("label", label), ("text", text), ("isGame", isGame),
-    ("classical", scope.classical), ("privates", toJson (scope.privates.map toString)),
+    ("classical", scope.classical), ("privates", toJson (← scope.privates.mapM (identifier ·))),
     ("definition", toString (privateToUserName function.getAppFn.constName!)),
     ("arguments", .arr (arguments.map shapeJson)), ("value", shapeJson value),
     ("probe", toJson probe)]

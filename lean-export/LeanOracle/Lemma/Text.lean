@@ -32,6 +32,29 @@ def Scope.enter {α : Type} (scope : Scope) (action : MetaM α) : MetaM α := do
 def parseTerm (text : String) : MetaM Syntax := do
   ofExcept (Parser.runParserCategory (← getEnv) `term text)
 
+/-- `name` as an identifier, if one reads as it. `toString` alone leaves keywords such as `fun`
+bare, and also names that start with `#` or `?`. -/
+def identifier? (env : Environment) (name : Name) : Option String :=
+  let quoted := name.components.map fun part => s!"«{part.toString (escape := false)}»"
+  [toString name, ".".intercalate quoted].find? fun text =>
+    (Parser.runParserCategory env `term text).toOption.any fun read =>
+      read.isIdent && read.getId == name
+
+def identifier (name : Name) : MetaM String := do
+  let some text := identifier? (← getEnv) name | throwError "the name `{name}` cannot be written"
+  return text
+
+/-- Spells out the control characters of a name that is ours to choose. Indenting the text around
+it would change a name that holds a line break. -/
+def printable (name : String) : String :=
+  String.join <| name.toList.map fun char =>
+    if char.toNat < 32 then char.quoteCore else char.toString
+
+/-- A name for a bound variable that Lean prints so that it can be read: its own, or else `x`. -/
+def variableName (name : Name) : Name :=
+  let text := name.toString (escape := false)
+  if printable text != text || ["#", "?"].any (text.startsWith ·) then `x else name
+
 def readTerm (text : String) (type? : Option Expr := none) : MetaM Expr := withDefault do
   let term ← parseTerm text
   let read := Term.withoutErrToSorry <| Term.withSynthesize <| Term.elabTermEnsuringType term type?
@@ -48,23 +71,24 @@ private def styles : List (List Name) := [
   [`pp.explicit, `pp.proofs, `pp.funBinderTypes],
   [`pp.all]]
 
-/-- Marks the bound variables that are not used, of which Lean would warn. -/
-private def markUnused (e : Expr) : CoreM Expr :=
+/-- Gives bound variables names that can be read, and marks those that are not used, of which Lean
+would warn. -/
+private def renameBound (e : Expr) : CoreM Expr :=
   Core.transform e (post := fun e => do
     let marked (name : Name) :=
-      let name := name.eraseMacroScopes
+      let name := variableName name.eraseMacroScopes
       if name.isInternal then name else name.appendBefore "_"
     return .done <| match e with
       | .lam name type body info =>
-        if body.hasLooseBVar 0 then e else .lam (marked name) type body info
+        .lam (if body.hasLooseBVar 0 then variableName name else marked name) type body info
       | .forallE name type body info =>
-        if body.hasLooseBVar 0 || name.hasMacroScopes then e
-        else .forallE (marked name) type body info
+        let isKept := body.hasLooseBVar 0 || name.hasMacroScopes
+        .forallE (if isKept then variableName name else marked name) type body info
       | _ => e)
 
 /-- Lean marks the private names of other modules, which `reveal_private` makes plain ones. -/
 def printTerm (e : Expr) (width : Nat := 90) : MetaM String := do
-  return ((← ppExpr (← markUnused e)).pretty width).replace "✝" ""
+  return ((← ppExpr (← renameBound e)).pretty width).replace "✝" ""
 
 def privatesOf (e : Expr) : Array Name :=
   (e.getUsedConstants.filter isPrivateName).map privateToUserName

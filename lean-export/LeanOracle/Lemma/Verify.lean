@@ -78,6 +78,12 @@ private def Bound.claims (x : Expr) : Bound → MetaM (Array Expr)
     let list ← mkListLit type (← values.toList.mapM (readTerm · type))
     return #[← mkAppM ``Membership.mem #[list, x]]
 
+/-- Whether `value` is one of those written out. That shows membership even where nothing decides
+equality. -/
+private def Bound.lists (value : String) : Bound → Bool
+  | .among values => values.contains value
+  | _ => false
+
 private def at' (claim : Expr) (values : Array String) (k : Expr → Tactic.Fact → MetaM Expr) :
     MetaM Expr :=
   withLocalDeclD `h claim fun h => do
@@ -88,13 +94,16 @@ private def boundedClaim (context : Tactic.Context) (statement : Expr) (range : 
     MetaM Expr :=
   withClaim statement range.path fun opened => do
     unless opened.variables.size == range.bounds.size do throwError "it has other variables"
-    let bounds ← (opened.variables.zip range.bounds).flatMapM fun ((x, _), bound) => bound.claims x
-    let under (conclusion : Expr) := do mkForallFVars opened.binders (← mkArrowN bounds conclusion)
+    let under (bounds : Array Bound) (conclusion : Expr) : MetaM Expr := do
+      let claims ← (opened.variables.zip bounds).flatMapM fun ((x, _), bound) => bound.claims x
+      mkForallFVars opened.binders (← mkArrowN claims conclusion)
     if let some witness := range.witness then
-      let empty ← under (.const ``False [])
+      let unmet := range.bounds.mapIdx fun index bound =>
+        if witness[index]?.any (bound.lists ·) then .free else bound
+      let empty ← under unmet (.const ``False [])
       try discard <| at' empty witness fun _ case => Tactic.proveByTest context (mkNot case.claim)
       catch error => throwError "its range may be empty: {error.toMessageData}"
-    under opened.conclusion
+    under range.bounds opened.conclusion
 
 private def expectedType (context : Tactic.Context) (statement : Expr) : Expected → MetaM Expr
   | .refuted => pure (mkNot statement)
@@ -109,7 +118,7 @@ private def verify (statements : Array Export.Found) (item : Item) : MetaM Unit 
   let some found := statements.find? fun s => toString (privateToUserName s.name) == item.statement
     | throwError "the source has no statement `{item.statement}`"
   let lemma ← constantNamed item.lemma
-  unless lemma.isTheorem do throwError "it is not a theorem"
+  unless lemma matches .thmInfo _ do throwError "it is not a theorem"
   for used in ← collectAxioms lemma.name do
     unless allowedAxioms.contains used do throwError "it uses the axiom `{used}`"
   let (tables, rules) := (← item.aids.mapM constantNamed).partition (·.type.isAppOf ``Table.Solves)

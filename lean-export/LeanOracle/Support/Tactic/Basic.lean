@@ -73,6 +73,7 @@ structure State where
   /-- By `Recursive.function`. -/
   solved : Std.HashMap Expr Value := {}
   opaque? : NameMap Bool := {}
+  stuck? : NameMap Bool := {}
   /-- Recursions without a table, each after those that it calls. -/
   recursions : Array (Recursive × LocalContext) := #[]
   /-- While planning: game equivalences, with the rule that was made for each. -/
@@ -107,6 +108,10 @@ def Test.ofIff (test : Test) (p q iff : Expr) : Test :=
 
 def isOwn (env : Environment) (name : Name) : Bool :=
   !Bridge.isLibrary env name && name.getRoot != `LeanOracle
+
+/-- Whether `name` is a structure without recursion, so that a value is just its fields. -/
+def isRecord (env : Environment) (name : Name) : Bool :=
+  isStructure env name && env.find? name matches some (.inductInfo { isRec := false, .. })
 
 /-- Whether `name` is the user's, and is defined as a bare `WellFounded.fix`. -/
 def isFixpoint (env : Environment) (name : Name) : Bool :=
@@ -175,6 +180,17 @@ partial def step? (e : Expr) : MetaM (Option Expr) := do
 
 partial def normalize (e : Expr) : MetaM Expr := do (← step? e).elim (pure e) normalize
 
+/-- Whether the definition `name` reaches `WellFounded.fix`, on which the kernel gets stuck.
+Instances are not followed, as most of their fields are never used. -/
+partial def getsStuck (name : Name) : CompileM Bool := do
+  if name == ``WellFounded.fix then return true
+  if let some answer := (← get).stuck?.find? name then return answer
+  let some (.defnInfo info) := (← getEnv).find? name | return false
+  if name.getRoot == `LeanOracle || (← isInstance name) then return false
+  let answer ← info.value.getUsedConstants.anyM getsStuck
+  modify fun s => { s with stuck? := s.stuck?.insert name answer }
+  return answer
+
 /-- Whether the kernel, left to itself, may get stuck or lost in `e`. -/
 partial def isOpaque (e : Expr) : CompileM Bool := e.getUsedConstants.anyM fun name => do
   if let some answer := (← get).opaque?.find? name then return answer
@@ -185,7 +201,7 @@ partial def isOpaque (e : Expr) : CompileM Bool := e.getUsedConstants.anyM fun n
       else if hardConstants.contains name then pure true
       else if Bridge.isLibrary env name && isNoncomputable env name then
         notM (isInstance name) <&&> isOpaque info.value
-      else pure false
+      else getsStuck name
     | _ => pure (name == ``Classical.choice)
   modify fun s => { s with opaque? := s.opaque?.insert name answer }
   return answer

@@ -113,13 +113,15 @@ private def growthFacts (x e : Expr) : MetaM (Array Expr) := do
       facts := facts.push (call ``Nat.lt_pow_self #[x, base, large])
   return facts
 
-/-- Proves `claim` from `facts` alone. A test is used again where other hypotheses are gone. -/
+/-- Proves `claim` from `facts` alone. `omega` would draw other variables and hypotheses into its
+proof, which is then used where they are gone. -/
 private def byOmega (claim : Expr) (facts : Array Expr) : MetaM Expr := do
   let goal ← mkArrowN (← facts.mapM inferType) claim
-  let context ← (← getLCtx).foldlM (init := ← getLCtx) fun context decl => do
-    let isUnused := (← isProp decl.type) && !goal.containsFVar decl.fvarId
-    return if isUnused then context.erase decl.fvarId else context
-  return mkAppN (← withLCtx' context (Bridge.prove goal #[] `(tactic| (intros; omega)))) facts
+  let needed ← (collectFVars {} goal).addDependencies
+  let xs := (← getLCtx).getFVars.filter (needed.fvarSet.contains ·.fvarId!)
+  let closed ← mkForallFVars xs goal
+  let proof ← withLCtx {} #[] (Bridge.prove closed #[] `(tactic| (intros; omega)))
+  return mkAppN proof (xs ++ facts)
 
 /-- The first side of a comparison, or its negation, that `omega` proves to limit `x`. -/
 def Scope.deduceLimit? (scope : Scope) (isUpper : Bool) : MetaM (Option Limit) := withDefault do

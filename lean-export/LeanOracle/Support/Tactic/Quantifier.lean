@@ -154,12 +154,15 @@ private def formula? (x : Expr) (fact : Fact) : MetaM (Option (Expr × Expr)) :=
     let some (a, b) := claim.iff? <|> claim.eq?.map (·.2) | return none
     let isMember (e : Expr) := e.isAppOfArity ``Membership.mem 5 &&
       (e.getArg! 2).isAppOf `Set.instMembership && e.getBoundedAppArgs 2 == #[x] ++ ys
-    let isDefined (e : Expr) := !ys.isEmpty && (e == mkAppN x ys || isMember e)
-    unless isDefined a || isDefined b do return none
+    -- Where `Set` is a structure, `x` is its field by now, and `y ∈ ⟨x⟩` reduces to `x y`.
+    let isDefined (e : Expr) : MetaM Bool := do
+      return !ys.isEmpty && (isMember e || (← normalize e) == mkAppN x ys)
+    let isOnLeft ← isDefined a
+    unless isOnLeft || (← isDefined b) do return none
     let mut same := mkAppN fact.proof ys
     if !claim.isEq then same ← mkPropExt same
-    unless isDefined a do same ← mkEqSymm same
-    let formula := if isDefined a then b else a
+    unless isOnLeft do same ← mkEqSymm same
+    let formula := if isOnLeft then b else a
     let value ← mkLambdaFVars ys formula
     same ← mkExpectedTypeHint same (← mkEq (mkAppN x ys) formula)
     let proof ← ys.foldrM (fun y h => do mkFunExt (← mkFun y h)) same
@@ -193,6 +196,33 @@ private def byDivisors? (c : Compiler) (x body : Expr) : CompileM (Option Test) 
     #[← mkFun x body, n, zero.test, small.test, zero.proof, elsewhere, small.proof]
   return some ⟨(← inferType proof).appFn!.appArg!, proof⟩
 
+/-- Roughly how many values `type` has if it is finite, up to `cap`. It is 1 where that is not
+known before the test runs. -/
+private partial def countValues (cap : Nat) (type : Expr) : MetaM Nat := do
+  let type ← unfoldUntil type [`Finset]
+  let power (base exponent : Nat) := min cap (base ^ min exponent cap.log2.succ)
+  if let .forallE _ domain codomain _ := type then
+    if codomain.hasLooseBVars then return 1
+    return power (← countValues cap codomain) (← countValues cap domain)
+  if type.isProp then return 2
+  if type.isAppOfArity `Finset 1 then return power 2 (← countValues cap type.appArg!)
+  if let some size := type.app1? ``Fin then
+    let size ← ofExceptKernelException (Kernel.whnf (← getEnv) (← getLCtx) size)
+    return min cap (size.rawNatLit?.getD 1)
+  let .const name levels := type.getAppFn | return 1
+  let .inductInfo info ← getConstInfo name | return 1
+  if info.isRec || info.numIndices != 0 then return 1
+  let counts ← info.ctors.mapM fun ctor => do
+    forallTelescope (← inferType (mkAppN (.const ctor levels) type.getAppArgs)) fun fields _ =>
+      fields.foldlM (init := 1) fun count field => do
+        if ← isProof field then return count
+        return count * (← countValues cap (← inferType field))
+  return min cap counts.sum
+
+/-- An instance runs through a whole type whatever the hypotheses say, so it is the first choice
+only for a type with fewer values than this. -/
+private def manyValues : Nat := 4097
+
 private def variableTest (c : Compiler) (claim : Expr) : CompileM Test := do
   let type := claim.bindingDomain!
   unless (← getLevel type).normalize == 1 do throwError "the values of `{type}` have no list"
@@ -208,10 +238,12 @@ private def variableTest (c : Compiler) (claim : Expr) : CompileM Test := do
         let isRange := cover.loop.isAppOf ``allBetween
         if isRange then withHints c x body cover.fact.claim test else pure test
     let isPlain := [``Fin, ``Prod, ``Subtype, ``Bool].any shape.isAppOf
+    let isSmall := (← countValues manyValues type) < manyValues
     let ways : List (CompileM (Option Test)) := [
       if shape.isForall then byFormula? c x body else pure none, looping (cover? c),
-      if isPlain then pure none else looping typeCover?,
-      byCases? c claim, byRepresentative? c claim, byDivisors? c x body]
+      if isSmall && !isPlain then looping typeCover? else pure none,
+      byCases? c claim, byRepresentative? c claim, byDivisors? c x body,
+      if isSmall then pure none else looping typeCover?]
     if let some test ← ways.findSomeM? id then return test
     withHints c x body (.const ``True []) (← bySearch c claim)
 
@@ -236,7 +268,8 @@ private def byReflexivity? (claim : Expr) : MetaM (Option Expr) :=
   forallTelescope claim fun xs conclusion => do
     let some (a, b) := conclusion.iff? <|> conclusion.eq?.map (·.2) | return none
     unless (← normalize a) == (← normalize b) do return none
-    mkLambdaFVars xs (← if conclusion.isEq then mkEqRefl a else pure (call ``Iff.refl #[a]))
+    let proof ← if conclusion.isEq then mkEqRefl a else pure (call ``Iff.refl #[a])
+    mkLambdaFVars xs proof
 
 def forallTest (c : Compiler) (claim : Expr) : CompileM Test := do
   if ← isProp claim.bindingDomain! then

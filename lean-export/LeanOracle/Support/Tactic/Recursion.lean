@@ -41,7 +41,8 @@ def proveGameRule (name : Name) : MetaM Expr := withDefault do
 def needsUnrolling (name : Name) : CompileM Bool := do
   if name == ``gameValue then return true
   let env ← getEnv
-  if (← read).active.contains name || !isOwn env name then return false
+  if (← read).active.contains name then return false
+  unless isOwn env name do return (← isRecursiveDefinition name) && (← getsStuck name)
   -- The kernel can run structural recursion as it is, but is slow at searching a list in it.
   let searchesList := ((env.find? name).bind (·.value?)).any fun value =>
     value.getUsedConstants.any fun used => used == ``List.instMembership ||

@@ -52,7 +52,7 @@ partial def shape? (type : Expr) : OptionT MetaM Shape := do
     return .multiset element (← shape? element)
   | _ =>
     let .const name levels := type.getAppFn | failure
-    guard (isNonRecStructure (← getEnv) name && isStructure (← getEnv) name)
+    guard (isRecord (← getEnv) name)
     let make := mkAppN (.const (getStructureCtor (← getEnv) name).name levels) type.getAppArgs
     let fields ← forallTelescope (← inferType make) fun fields _ =>
       fields.toList.mapM fun field => do shape? (← inferType field)

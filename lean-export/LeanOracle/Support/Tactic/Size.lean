@@ -17,7 +17,8 @@ private def isEnumeration (type : Expr) : MetaM Bool := do
 /-- The fields of `e` that are not proofs, if it is a structure that holds only data. -/
 private def dataFields? (e type : Expr) : MetaM (Option (Array Expr)) := do
   let .const name _ := type.getAppFn | return none
-  unless isNonRecStructure (← getEnv) name && isStructure (← getEnv) name do return none
+  -- The size of a string counts letters, and its field holds bytes.
+  unless isRecord (← getEnv) name && name != ``String do return none
   let fields ← (getStructureFields (← getEnv) name).mapM (mkProjection e)
   if ← fields.anyM isTypeFormer then return none
   fields.filterM (notM <| isProof ·)

@@ -128,6 +128,8 @@ private def atomTest (c : Compiler) (e : Expr) : CompileM Test := do
   libraryTest c name e
 
 private def compileTest (c : Compiler) (e : Expr) : CompileM Test := do
+  if e.isTrue then
+    return ⟨trueTest, call ``Reflects.of_true #[e, .const ``trivial []]⟩
   if let some fact := (← read).known.find? (·.claim == e) then
     return ⟨trueTest, call ``Reflects.of_true #[e, fact.proof]⟩
   if e.isForall then return ← forallTest c e
@@ -135,7 +137,6 @@ private def compileTest (c : Compiler) (e : Expr) : CompileM Test := do
     if ← isNat type <&&> isUsual inst (.const usual []) then comparison c lemma m n
     else atomTest c e
   match_expr e with
-  | True => return ⟨trueTest, call ``Reflects.of_true #[e, .const ``trivial []]⟩
   | False => return ⟨.const ``Bool.false [], .const ``Reflects.of_false []⟩
   | And p q => connective c ``both ``Reflects.and p q
   | Or p q => connective c ``either ``Reflects.or p q
@@ -159,17 +160,24 @@ private def compileTest (c : Compiler) (e : Expr) : CompileM Test := do
     return ⟨value.term, call ``Reflects.of_bool #[a, value.term, ← value.proof]⟩
   | _ => atomTest c e
 
+/-- Whether a proof that was made earlier is still one. It may rest on what a loop guarantees, though
+its claim does not mention that loop's variable. -/
+private def isInScope (proof : Expr) : MetaM Bool := do
+  return (collectFVars {} proof).fvarIds.all (← getLCtx).contains
+
 mutual
 
 partial def test (e : Expr) : CompileM Test := withIncRecDepth do
-  if let some known := (← get).tests[e]? then return known
+  if let some known := (← get).tests[e]? then
+    if ← isInScope known.proof then return known
   let result ← compileTest ⟨test, value⟩ e
   modify fun s => { s with tests := s.tests.insert e result }
   return result
 
 partial def value (e : Expr) : CompileM Value := withIncRecDepth do
   if e.isFVar || e.isLit then return { term := e }
-  if let some known := (← get).values[e]? then return known
+  if let some known := (← get).values[e]? then
+    if ← isInScope (known.proof?.getD known.term) then return known
   let result ← compileValue ⟨test, value⟩ e
   modify fun s => { s with values := s.values.insert e result }
   return result

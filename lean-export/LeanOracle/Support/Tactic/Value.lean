@@ -160,6 +160,7 @@ private def constantValue (c : Compiler) (name : Name) (e : Expr) : CompileM Val
         (do (← unfoldProjInst? e).elim (withDefault (unfoldDefinition? e)) (pure <| some ·))
       | throwError "the kernel cannot compute `{name}`"
     try return ← c.value (← tidy next) catch _ => throwError "the kernel cannot compute `{name}`"
+  if ← getsStuck name then throwError "the kernel cannot compute `{privateToUserName name}`"
   if ← isOpaque e then
     if let some value ← (← pinned e).findSomeM? (generalizing? c e) then return value
   arguments c e
