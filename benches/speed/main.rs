@@ -248,6 +248,18 @@ fn scaling(is_chosen: impl Fn(&str) -> bool) {
     }
 }
 
+/// A second of budget is counted in work. This shows how many CPU seconds it really takes.
+fn budget() {
+    let source = include_str!("Budget.lean");
+    let statements = source.lines().filter_map(|line| line.strip_prefix("theorem ")?.split(' ').next());
+    let subject = Subject::of_source(source, "");
+    for name in statements {
+        let command = format!("check subject.json --only {name} --budget 1");
+        let spent = timed(|| subject.0.oracle(&command).exits(0).stdout.len() as u64);
+        println!("budget           {name:14} {:.2} s", spent.cpu);
+    }
+}
+
 fn main() {
     let names: Vec<_> = std::env::args()
         .skip(1)
@@ -257,4 +269,7 @@ fn main() {
     games(is_chosen);
     numbers(is_chosen);
     scaling(is_chosen);
+    if is_chosen("budget") {
+        budget();
+    }
 }

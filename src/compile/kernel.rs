@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::codegen::generate;
 use super::memory::{self, CONSTANTS, LOOP_WORDS, LOOPS, Memory, SCRATCH, STACK_LIMIT, TOP};
 use super::native::{Code, Pages};
-use super::services::{FUEL_PER_POLL, Service, charge_instructions};
+use super::services::{CONVERSION_COST, FUEL_PER_POLL, Service, charge_instructions};
 use super::shape::Shape;
 use super::table::Table;
 use super::translate::translate;
@@ -147,6 +147,7 @@ impl Session {
         memory.words[SCRATCH..][..3].copy_from_slice(&[is_new.into(), given.start, given.end]);
         let mut at = SCRATCH + 3;
         for (variable, shape) in &links.inputs {
+            host.machine().charge(CONVERSION_COST * assignment[*variable].weight());
             memory.write(shape, &assignment[*variable], at)?;
             at += shape.width();
         }

@@ -14,7 +14,9 @@ pub const FUEL_PER_POLL: i64 = 1 << 16;
 /// More than are run in a nanosecond, as both arms of each branch are counted.
 const INSTRUCTIONS_PER_NANOSECOND: u64 = 8;
 const SERVICE_COST: u64 = 20;
-const HASH_TABLE_COST: u64 = 60;
+const HASH_TABLE_COST: u64 = 100;
+/// The work of turning one word of a value into its compiled form, or back.
+pub const CONVERSION_COST: u64 = 15;
 
 /// Accounts for the instructions that compiled code has counted.
 pub fn charge_instructions(memory: &mut Memory, machine: &mut Machine) {
@@ -97,9 +99,13 @@ impl Service {
                 let Some(arguments) = memory.read_all(params, SCRATCH) else {
                     return Ok(None);
                 };
-                machine.spend(1)?;
+                machine.charge(CONVERSION_COST * arguments.iter().map(Value::weight).sum::<u64>());
+                machine.spend(4)?;
                 match machine.exactly(|machine| machine.run(code, &arguments)) {
-                    Ok((value, true)) => memory.write(result, &value, SCRATCH),
+                    Ok((value, true)) => {
+                        machine.charge(CONVERSION_COST * value.weight());
+                        memory.write(result, &value, SCRATCH)
+                    }
                     Err(stop) if stop.ends_search() => return Err(stop),
                     _ => None,
                 }

@@ -86,6 +86,7 @@ impl Machine<'_> {
     pub fn list(&mut self, domain: &Arc<Domain>, bound: Option<u64>) -> Eval<Arc<Listing>> {
         let key = (domain.clone(), bound);
         self.charge(LOOKUP_COST);
+        self.traverse(domain.weight())?;
         if let Some(known) = self.runtime.listings.get(&key) {
             self.restrictions |= known.restrictions;
             return Ok(known.clone());

@@ -80,6 +80,27 @@ impl Domain {
         }
     }
 
+    /// As [`Value::weight`]: a type can mention values of any size.
+    pub fn weight(&self) -> u64 {
+        1 + match self {
+            Domain::Integers(_)
+            | Domain::Rationals
+            | Domain::Reals
+            | Domain::Bool
+            | Domain::Prop
+            | Domain::Proof(_)
+            | Domain::Types
+            | Domain::TypeSizes { .. }
+            | Domain::Strings => 0,
+            Domain::List(element) | Domain::Multiset(element) | Domain::Finset(element) => element.weight(),
+            Domain::Equiv(from, to) => from.weight() + to.weight(),
+            Domain::Pi(base, value) | Domain::Finsupp(base, value) | Domain::Quotient(base, value) => {
+                base.weight() + value.weight()
+            }
+            Domain::Inductive(_, fields) | Domain::Wrapper(_, fields) => fields.iter().map(Value::weight).sum(),
+        }
+    }
+
     /// Whether [`Machine::admits`] need not be asked.
     pub fn admits_all(&self) -> bool {
         matches!(

@@ -14,7 +14,7 @@ use crate::value::{Items, Value};
 const STACK_RESERVE: usize = 1 << 20;
 const STACK_SEGMENT: usize = 32 << 20;
 /// The work of evaluating one node of code.
-const NODE_COST: u64 = 14;
+const NODE_COST: u64 = 18;
 
 pub struct Machine<'a> {
     pub runtime: &'a Runtime,

@@ -2,7 +2,7 @@
 //!
 //! Work is an estimate of the time that an evaluation takes on an idle core, in nanoseconds. It is
 //! summed from fixed costs and never read off a clock, so a budget buys the same search on any
-//! machine, however busy. `cargo bench --bench budget` compares it with the time really taken.
+//! machine, however busy. `cargo bench --bench speed -- budget` compares it with the real time.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};

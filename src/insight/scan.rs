@@ -20,10 +20,12 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const PATIENCE_UNASKED: Duration = Duration::from_secs(2);
 /// Failures are counted at least this far, and well past the smallest.
 const LEAST_BOUND_FOR_FAILURES: u64 = 20;
+const HEAVIEST_MEASURED: u64 = 1 << 14;
 
 /// How large an assignment is, to put the simplest first. For numbers it is the search's size.
 pub fn size(values: &[Value]) -> u64 {
     let of = |value: &Value| match value {
+        _ if value.weight() > HEAVIEST_MEASURED => u64::MAX,
         Value::Int(n) => n.unsigned_abs(),
         Value::Big(_) => u64::MAX,
         Value::Ratio(_) => 1 << value.bits().min(63),

@@ -173,6 +173,7 @@ fn least_from(
 fn nth(machine: &mut Machine, args: &[Value]) -> Eval {
     let (set, position) = (&args[0], args[1].count()?);
     let (mut known, mut last) = (0, None);
+    machine.traverse(set.weight())?;
     if let Some(first) = machine.runtime.members.get(set) {
         if let Some(member) = first.get(position) {
             return Ok(member.clone());

@@ -66,7 +66,7 @@ pub fn suspect(notes: &Notes) -> String {
         (None, Some(hypothesis)) => format!(
             "the conclusion is false in a case where `{hypothesis}` held until its search was cut off, \
              which speaks against the statement unless that fails further out; check that case by hand, \
-             or {SEARCH_FURTHER}"
+             {SEARCH_FURTHER}"
         ),
         (proposition, _) => format!(
             "{} was cut off before it found what the statement needs, which may lie further out; \

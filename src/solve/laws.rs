@@ -14,6 +14,7 @@ use crate::value::Value;
 const LARGEST_FACTORED: u64 = 1 << 48;
 const LARGEST_EVALUATED: i64 = 2000;
 const LARGEST_POWERSET: usize = 16;
+const HEAVIEST_COMPARED: u64 = 1 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Law {
@@ -197,6 +198,8 @@ impl Solver<'_, '_> {
 
     pub fn differ(&mut self, left: &Sym, right: &Sym) -> bool {
         match (left, right) {
+            // The evaluator compares these, as it alone can stop at a limit.
+            (Sym::Known(this), Sym::Known(that)) if this.weight().min(that.weight()) > HEAVIEST_COMPARED => true,
             (Sym::Hole(hole), Sym::Known(value)) | (Sym::Known(value), Sym::Hole(hole)) => {
                 self.holes[*hole].exclude(value)
             }

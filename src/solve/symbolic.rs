@@ -10,7 +10,7 @@ use crate::export::DefId;
 use crate::value::Value;
 
 /// The work of evaluating one node of code on intervals.
-const NODE_COST: u64 = 50;
+const NODE_COST: u64 = 150;
 
 /// Calls and applications that the solver follows into one another.
 const DEEPEST: u32 = 48;

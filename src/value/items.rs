@@ -104,7 +104,8 @@ impl Value {
     #[inline]
     pub fn weight(&self) -> u64 {
         match self {
-            Value::Unit | Value::Bool(_) | Value::Int(_) | Value::Domain(_) => 1,
+            Value::Unit | Value::Bool(_) | Value::Int(_) => 1,
+            Value::Domain(domain) => domain.weight(),
             Value::Big(_) | Value::Ratio(_) => 1 + self.bits() / 64,
             Value::List(start, items) => items.weight() - u64::from(*start),
             Value::Data(_, items)

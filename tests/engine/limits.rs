@@ -49,3 +49,51 @@ fn a_grown_range_holds_up_to_the_limit() {
     );
     assert_eq!(statement["cases"], 23);
 }
+
+const OUTSIZED: &str = "
+inductive Pile | floor | on (rest : Pile)
+inductive Twig | bud | fork (left right : Twig)
+def pile (n : Nat) : Pile := (List.range n).foldl (fun rest _ => .on rest) .floor
+def bush : Nat → Twig | 0 => .bud | n + 1 => let half := bush n; .fork half half
+theorem deep : pile 2000000 = .floor := sorry
+theorem shared : bush 70 = .bud := sorry
+theorem both_shared : bush 70 = bush 71 := sorry
+theorem in_a_type (t : Twig) (h : t = bush 70) : ∃ b : {b : Bool // b = true ∨ t = .bud}, b.val := sorry
+theorem differing (h : bush 70 ≠ bush 71) : False := sorry
+theorem long (xs : List Nat) (h : xs = List.range 1000000) : xs = [] := sorry
+theorem occurs : ¬ (List.replicate 1000000 0 ++ [1]) <:+: List.replicate 2000000 0 := sorry
+def stuck (n : Nat) : Option Nat := if n = 50000 then stuck n else some n
+partial_fixpoint
+theorem returns (n : Nat) : stuck n = some n := sorry
+theorem costly (n : Nat) (h : (List.range (n * 3000)).all (fun i => (List.range 100000).all (· ≠ i + 10 ^ 6)) ∧ 3 < n * n % 7) :
+    False := sorry
+";
+
+fn outsized(options: &str) -> crate::common::Run {
+    Folder::with(&[("Outsized.lean", OUTSIZED)]).oracle(&format!("check Outsized.lean {options} --format json"))
+}
+
+#[test]
+fn outsized_values_are_compared_within_the_limits_and_not_printed() {
+    let run = outsized("--only deep --only *shared --only long");
+    assert_eq!(run.verdicts(), ["deep refuted", "shared refuted", "both_shared unknown", "long refuted"]);
+    assert_eq!(run.statement("both_shared")["limit"], "collection-size");
+    assert_eq!(run.statement("long")["counterexample"]["xs"], "⋯ (too large to show)");
+    let run = outsized("--only in_a_type --only differing");
+    assert_eq!(run.verdicts(), ["in_a_type unknown", "differing unknown"]);
+    assert_eq!(outsized("--only occurs --timeout 0.3").statement("occurs")["limit"], "time");
+}
+
+#[test]
+fn a_compiled_loop_that_never_returns_reaches_the_depth_limit() {
+    let statement = outsized("--only returns --bound 60000 --engine compiled").statement("returns");
+    assert_eq!([&statement["verdict"], &statement["limit"]], ["unknown", "recursion-depth"]);
+}
+
+#[test]
+fn a_budget_that_ends_before_any_case_is_not_vacuous_and_blames_no_clock() {
+    let statement = outsized("--only costly --budget 0.01 --engine reference").statement("costly");
+    assert_eq!([&statement["verdict"], &statement["limit"]], ["unknown", "budget"]);
+    let reason = statement["reason"].as_str().unwrap();
+    assert!(reason.contains("`--budget`") && !reason.contains("time"), "{reason}");
+}

@@ -50,6 +50,11 @@ fn variables_of_every_kind() {
 }
 
 #[test]
+fn ranges_and_thin_evidence_are_told_truly() {
+    check("Evidence.lean");
+}
+
+#[test]
 fn inner_quantifiers() {
     check("Quantifiers.lean");
 }

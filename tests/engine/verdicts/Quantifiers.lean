@@ -54,7 +54,7 @@ theorem never_found : ∃ k, iterate k 1 = 3 := sorry
 -- expect: supported
 theorem negation_of_never_found : ¬ ∃ k, iterate k 1 = 3 := sorry
 
--- expect: supported
+-- expect: unknown, 0 cases
 theorem cut_off_hypothesis (n : Nat) (h : ∃ k, iterate k 1 = 3) : n < 2 := sorry
 
 -- expect: unknown
@@ -77,7 +77,7 @@ def settling (n : Nat) : Nat := if n < 40 then n else n % 3
 -- expect: supported, says {"T":"3","N":"40"}
 theorem eventually_periodic : ∃ T > 0, ∃ N, ∀ n ≥ N, settling (n + T) = settling n := sorry
 
--- expect: supported
+-- expect: unknown, 0 cases
 theorem excluded_only_by_a_guess (b : Nat) (h : b = guessed) (one : b = 1) : False := sorry
 
 -- expect: unknown
