@@ -28,7 +28,7 @@ const BUILT_IN: [(&str, &str); 10] = built_in!(
     "table.md.tera"
 );
 
-/// How far into a file `check` looks for the marker, less some room for the marker itself.
+/// How far into a file the marker is looked for, so that a reader meets it early.
 const MARKER_REACH: usize = 900;
 
 pub struct Templates(Tera);

@@ -101,15 +101,16 @@ impl Graph<'_> {
         let imports: Vec<_> = imports.into_iter().collect::<Option<_>>()?;
         let parts =
             ["olean", "olean.private"].map(|part| Stamp::of(&compiled.with_extension(part)));
-        let source = workspace.source_file(module);
-        let source_stamp = source.as_deref().and_then(Stamp::of);
-        let digest = Digest::of(&(workspace.identity, module, parts, source_stamp, imports));
+        // If several folders have a source of this name, Lake may have built any of them.
+        let sources: Vec<_> = workspace.source_files(module).collect();
+        let stamps: Vec<_> = sources.iter().filter_map(|file| Stamp::of(file)).collect();
+        let digest = Digest::of(&(workspace.identity, module, parts, &stamps, imports));
 
         let node = self.nodes.get_mut(module)?;
         if node.digest.is_none() {
             // A source that changed during the build may be newer than what was built from it.
-            let is_sure = source_stamp.is_none_or(|stamp| stamp.is_settled(self.started))
-                && !source.as_deref().is_some_and(is_own_and_includes_files);
+            let is_sure = stamps.iter().all(|stamp| stamp.is_settled(self.started))
+                && !sources.iter().any(|file| is_own_and_includes_files(file));
             node.digest = Some(if is_sure { digest } else { Digest::unique() });
             return Some(digest);
         }

@@ -66,6 +66,7 @@ impl Lakefile {
 
     fn parse(text: &str) -> Option<Self> {
         let whole: Table = text.parse().ok()?;
+        // A translation that failed is empty.
         whole.get("name")?;
         let parts: Self = whole.clone().try_into().ok()?;
         Some(Self { whole, ..parts })

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::cache::Cache;
@@ -126,7 +127,8 @@ impl Toolchain {
             )
         })?;
         let lean = sysroot.join("bin").join(executable("lean"));
-        let source_path = folders("LEAN_SRC_PATH");
+        // Lake lists a folder once for each library in it.
+        let source_path: Vec<_> = folders("LEAN_SRC_PATH").into_iter().unique().collect();
 
         let mut watched = vec![lean.clone(), sysroot.join("lib/lean/Init.olean")];
         let packages = source_path.iter().filter_map(|sources| lake_root(sources));

@@ -214,7 +214,7 @@ impl Workspace {
         self.source_files(module).next()
     }
 
-    fn source_files(&self, module: &ModuleName) -> impl Iterator<Item = PathBuf> {
+    pub(super) fn source_files(&self, module: &ModuleName) -> impl Iterator<Item = PathBuf> {
         let roots = self.toolchain.source_path.iter();
         roots
             .map(|root| module.file(root, "lean"))

@@ -115,11 +115,17 @@ fn two_files_with_one_module_name_are_both_checked() {
                     [[lean_lib]]\nname = \"Tests\"\nsrcDir = \"tests\"\n";
     let folder = Folder::with(&[
         ("lakefile.toml", lakefile),
-        ("src/P.lean", &wanted("good")),
+        ("src/P.lean", &format!("def one := 1\n{}", wanted("good"))),
+        (
+            "tests/Tests.lean",
+            "import P\ntheorem user : one = 1 := sorry\n",
+        ),
         ("tests/P.lean", "theorem bad : 1 = 2 := sorry\n"),
     ]);
     let run = folder.oracle("check . --bound 2 --format json");
-    assert_eq!(run.verdicts(), ["good holds", "bad refuted"]);
+    assert_eq!(run.verdicts(), ["user holds", "good holds", "bad refuted"]);
+    folder.edit("src/P.lean", "1", "2");
+    folder.oracle("check tests/Tests.lean").exits(1);
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod formats;
 mod gate;
 mod lake;
 mod processes;
+mod released;
 mod setup;
 mod shards;
 mod sources;

@@ -49,6 +49,10 @@ fn the_workflow_goes_to_the_repositorys_root() {
                 .read(WORKFLOW)
                 .contains("working-directory: \"my: project\"")
         );
+        // A pull request from a fork cannot read repository variables.
+        assert!(!folder.read(WORKFLOW).contains("vars."));
+        let tag = concat!("LEAN_ORACLE_TAG: v", env!("CARGO_PKG_VERSION"));
+        assert!(folder.read(WORKFLOW).contains(tag));
         assert!(folder.path("my: project/lean-oracle.toml").exists());
     }
 }
