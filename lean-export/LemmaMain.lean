@@ -4,7 +4,7 @@ import LeanOracle.Lemma.Describe
 open LeanOracle
 
 /-- The exporter, with what lemma files need as well: `lean --run LemmaMain.lean REQUEST.json`. -/
-unsafe def main (args : List String) : IO UInt32 := do
-  let shared ← IO.mkRef {}
-  Export.run args `LeanOracle.Support.Table fun module found statement =>
-    statement.setObjVal! "lemma" <$> Lemma.describe shared module found
+unsafe def main (args : List String) : IO UInt32 :=
+  Export.run args `LeanOracle.Support.Table fun module => do
+    let shared ← IO.mkRef {}
+    return fun found statement => statement.setObjVal! "lemma" <$> Lemma.describe shared module found

@@ -226,9 +226,10 @@ impl Emit {
 }
 
 fn with_lemma(mut finding: Finding, lemma: Option<LemmaReport>) -> Finding {
-    if lemma
-        .as_ref()
-        .is_some_and(|lemma| lemma.status.is_failure())
+    if !finding.subject.question
+        && lemma
+            .as_ref()
+            .is_some_and(|lemma| lemma.status.is_failure())
     {
         finding
             .failure

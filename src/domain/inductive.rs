@@ -38,17 +38,10 @@ impl Shape {
                 fields,
             }
         });
-        let constructors: Vec<_> = constructors.collect();
-        let sole_field = match constructors.as_slice() {
-            [only] if !only.is_recursive() && only.roles().filter(|r| r.is_data()).count() == 1 => {
-                only.roles().position(FieldRole::is_data)
-            }
-            _ => None,
-        };
         Self {
             name: inductive.name.clone(),
-            constructors,
-            sole_field,
+            constructors: constructors.collect(),
+            sole_field: inductive.sole_field,
         }
     }
 }

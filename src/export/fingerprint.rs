@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::walk::{Visitor, Walk};
-use super::{DefId, Export, Statement, VarId};
+use super::{DefId, Export, Inductive, Statement, VarId};
 use crate::digest::Digest;
 
 pub struct Fingerprints {
@@ -90,6 +90,11 @@ impl Visitor for Eraser {
     fn variable(&mut self, variable: &mut VarId) {
         let next = VarId(self.variables.len() as u32);
         *variable = *self.variables.entry(*variable).or_insert(next);
+    }
+
+    /// How a type is represented has no bearing on what it means, and stored hashes do not cover it.
+    fn inductive(&mut self, inductive: &mut Inductive) {
+        inductive.sole_field = None;
     }
 
     fn text(&mut self, text: &mut String) {

@@ -4,7 +4,6 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::lemma::Lemma;
 use super::walk::{Visitor, Walk};
 use super::{DefId, Export, FORMAT, Fingerprints, Statement};
 
@@ -73,10 +72,7 @@ fn copy<'a, Key: Hash + Eq>(
     };
     for statement in statements {
         let mut statement = statement.clone();
-        statement.claims.walk(&mut renumber);
-        for probe in statement.lemma.iter_mut().flat_map(Lemma::probes_mut) {
-            probe.walk(&mut renumber);
-        }
+        statement.walk(&mut renumber);
         into.statements.push(statement);
     }
     let first = into.definitions.len();

@@ -8,6 +8,7 @@ mod question;
 mod read;
 mod statement;
 mod term;
+mod upgrade;
 mod verify;
 mod visit;
 mod walk;
@@ -22,8 +23,8 @@ pub use statement::*;
 pub use term::*;
 pub use verify::{FIRST_RESERVED_ID, verify};
 
-/// The version of the format that this release writes.
-pub const FORMAT: u32 = 1;
+/// The version of the format that this release writes. It reads the earlier one too.
+pub const FORMAT: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Export {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
-use super::{Export, FORMAT, verify};
+use super::{Export, FORMAT, upgrade, verify};
 use crate::files;
 
 /// How deeply arrays and objects may nest. Terms are walked by recursion.
@@ -37,15 +37,18 @@ fn parse(text: &str) -> Result<Export> {
         Ok(export) => export.format,
         Err(_) => serde_json::from_str(text).map_or(FORMAT, |Version { format }| format),
     };
-    if format != FORMAT {
+    if !(1..=FORMAT).contains(&format) {
         let remedy = if format > FORMAT {
             "it needs a newer lean-oracle"
         } else {
             "export it again"
         };
-        bail!("it has format {format}, and this release reads format {FORMAT}; {remedy}");
+        bail!("it has format {format}, and this release reads formats 1 to {FORMAT}; {remedy}");
     }
-    let export = export.context("it is damaged")?;
+    let mut export = export.context("it is damaged")?;
+    if format == 1 {
+        upgrade::from_format_1(&mut export);
+    }
     verify(&export).map_err(|fault| anyhow!("it is damaged: {fault}"))?;
     Ok(export)
 }

@@ -6,10 +6,17 @@ use super::lemma::Lemma;
 use super::{Binder, Quantifier, Term};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Statement {
     /// The full name, without the prefix that Lean gives to private names.
     pub name: String,
     pub status: Status,
+    /// What its proof takes on trust, in words, if it has a proof with no `sorry` of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rests_on: Option<String>,
+    /// It has an unknown answer, so it asserts nothing. For `answer(sorry) ↔ P`, the claims are `P`'s.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub question: bool,
     pub module: String,
     /// The source file, when the statement was not read from a compiled module.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -48,6 +55,7 @@ impl Statement {
 #[serde(rename_all = "camelCase")]
 pub enum Status {
     Wanted,
+    /// Its proof uses `sorry`, or an axiom other than Lean's standard three.
     Sorry,
     Proved,
 }
@@ -59,7 +67,8 @@ pub struct Claim {
     /// In binder order. Each may rely on those before it.
     pub hypotheses: Vec<Hypothesis>,
     pub conclusion: Formula,
-    /// Type variables that were replaced by one type, as in `("R", "ℤ")`.
+    /// All that was fixed though the statement leaves it open: a type, as in `("R", "ℤ")`, an
+    /// instance or a universe. A claim with any of these is never searched completely.
     pub types: Vec<(String, String)>,
 }
 

@@ -112,9 +112,13 @@ pub struct Quantifier {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Inductive {
     pub name: String,
     pub constructors: Vec<Constructor>,
+    /// Set if a value is represented by this field of the only constructor. Lean decides it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sole_field: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -112,6 +112,12 @@ impl Verifier<'_> {
             Term::Nat(text) if text.is_empty() || !text.bytes().all(|b| b.is_ascii_digit()) => {
                 return Err(format!("{text:?} is not a natural number"));
             }
+            Term::Inductive(inductive)
+                if inductive.sole_field.is_some()
+                    && inductive.sole_field != inductive.only_data_field() =>
+            {
+                return Err(format!("{} has no such sole field", inductive.name));
+            }
             Term::Op(name, args) => {
                 let op = ops::find(name).ok_or_else(|| {
                     format!("the operation {name:?} is unknown; a newer release may have it")

@@ -1,11 +1,15 @@
 //! Visits every reference to a definition or a variable, to read it or to renumber it.
 
-use super::{Binder, Claim, DefId, Definition, Form, Formula, Term, VarId, Variable};
+use super::lemma::Lemma;
+use super::{
+    Binder, Claim, DefId, Definition, Form, Formula, Inductive, Statement, Term, VarId, Variable,
+};
 
 pub(super) trait Visitor {
     fn call(&mut self, _callee: &mut DefId) {}
     /// Called for binders and for uses alike.
     fn variable(&mut self, _variable: &mut VarId) {}
+    fn inductive(&mut self, _inductive: &mut Inductive) {}
     /// Called for text that is there for people, and has no bearing on a verdict.
     fn text(&mut self, _text: &mut String) {}
 }
@@ -38,6 +42,7 @@ impl Walk for Term {
         match self {
             Self::Var(variable) => visitor.variable(variable),
             Self::Call(callee, _) => visitor.call(callee),
+            Self::Inductive(inductive) => visitor.inductive(inductive),
             _ => {}
         }
         self.each_child_mut(|binder, child| {
@@ -46,6 +51,15 @@ impl Walk for Term {
             }
             child.walk(visitor);
         });
+    }
+}
+
+impl Walk for Statement {
+    fn walk(&mut self, visitor: &mut impl Visitor) {
+        self.claims.walk(visitor);
+        for probe in self.lemma.iter_mut().flat_map(Lemma::probes_mut) {
+            probe.walk(visitor);
+        }
     }
 }
 

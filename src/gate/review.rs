@@ -122,16 +122,24 @@ impl<'a> Review<'a> {
         }
 
         // A false statement is not recorded, and once it is mended its old range is replayed.
-        let is_false = entry.verdict == Verdict::Refuted && known.is_none();
+        let is_false = entry.verdict == Verdict::Refuted && known.is_none() && !statement.question;
+        // A refutation fails by itself, except that of a question.
+        let is_answered = statement.question && entry.verdict == Verdict::Refuted;
+        let is_lost = |recorded: &Entry| {
+            entry.is_weaker_than(recorded) || (is_answered && recorded.evidence().is_some())
+        };
         let complaint = match recorded {
-            Some(recorded) if entry.is_weaker_than(recorded) && !lean::is_interrupted() => Some(
-                format!("has lost evidence: in the lock it {}", describe(recorded)),
-            ),
+            Some(recorded) if is_lost(recorded) && !lean::is_interrupted() => Some(format!(
+                "has lost evidence: in the lock it {}",
+                describe(recorded)
+            )),
+            // The lock is for statements that wait for a proof.
+            None if statement.question || statement.rests_on.is_some() => None,
             None if self.mode.locked => Some(format!("is not in {LOCK_NAME}")),
             _ => None,
         };
         match complaint {
-            Some(complaint) if self.mode.update => {
+            Some(complaint) if self.mode.update || statement.question => {
                 output::warn(format!("{} {complaint}", statement.name))
             }
             Some(complaint) => {

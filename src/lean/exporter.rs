@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::compile::Unit;
+use super::process::Finished;
 use super::{ModuleName, Workspace, embedded};
 use crate::digest::Digest;
 use crate::export::{self, Export};
@@ -25,6 +26,10 @@ const CLASH: i32 = 3;
 
 /// So many modules share one Lean process, and one time limit.
 const GROUP_SIZE: usize = 100;
+
+/// A library constant and a digest of its definition on each line. In a project that is the library
+/// itself, a constant keeps its native operation only while it has one of these digests.
+const DIGESTS: &str = include_str!("exporter/digests.txt");
 
 /// What to export from each module.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -56,6 +61,7 @@ pub(super) struct Exporter<'a> {
     request: &'a Request,
     /// Stands for the exporter's code and the request in cache keys.
     identity: Digest,
+    digests: &'a str,
 }
 
 impl<'a> Exporter<'a> {
@@ -64,11 +70,12 @@ impl<'a> Exporter<'a> {
             .iter()
             .map(|source| source.text)
             .collect();
-        let identity = Digest::of(&(code, request, crate::ops::catalogue(), export::FORMAT));
+        let identity = Digest::of(&(code, request, crate::ops::catalogue(), DIGESTS));
         Self {
             workspace,
             request,
             identity,
+            digests: DIGESTS,
         }
     }
 
@@ -83,10 +90,10 @@ impl<'a> Exporter<'a> {
             Err(error) => return Ok(Err(error)),
         };
         let library = library(self.workspace, self.request.program())?;
-        let export = self
-            .run(&[&library, &compiled], &[&unit.module])
-            .map_err(|failure| failure.error);
-        Ok(export.map(|exported| self.remember(key, exported)))
+        Ok(match self.run(&library, Some(&compiled), &[&unit.module]) {
+            Ok(mut exported) => Ok(self.remember(key, exported.remove(0))),
+            Err(failure) => Err(failure.error),
+        })
     }
 
     /// The export of each module, given with its digest.
@@ -146,23 +153,10 @@ impl<'a> Exporter<'a> {
         &self,
         library: &Path,
         modules: &[&ModuleName],
-        done: Option<Result<Exported, Failure>>,
+        done: Option<Result<Vec<Exported>, Failure>>,
     ) -> Vec<Result<Exported>> {
-        let failure = match done.unwrap_or_else(|| self.run(&[library], modules)) {
-            Ok(Exported { export, warnings }) => {
-                let is_in = |module, name: &str| name.parse().as_ref() == Ok(module);
-                let parts = modules
-                    .iter()
-                    .map(|&module| export.part(|statement| is_in(module, &statement.module)));
-                return parts
-                    .map(|export| {
-                        Ok(Exported {
-                            export,
-                            warnings: warnings.clone(),
-                        })
-                    })
-                    .collect();
-            }
+        let failure = match done.unwrap_or_else(|| self.run(library, None, modules)) {
+            Ok(exports) => return exports.into_iter().map(Ok).collect(),
             Err(failure) => failure,
         };
         let give_up = || {
@@ -175,8 +169,8 @@ impl<'a> Exporter<'a> {
             return give_up();
         }
         let halves: [_; 2] = modules.split_at(modules.len() / 2).into();
-        let results = halves.map(|half| self.run(&[library], half));
-        let fails_alike = |result: &Result<Exported, Failure>| {
+        let results = halves.map(|half| self.run(library, None, half));
+        let fails_alike = |result: &Result<Vec<Exported>, Failure>| {
             result
                 .as_ref()
                 .is_err_and(|half| half.error.to_string() == failure.error.to_string())
@@ -190,26 +184,20 @@ impl<'a> Exporter<'a> {
             .collect()
     }
 
-    fn run(&self, front: &[&Path], modules: &[&ModuleName]) -> Result<Exported, Failure> {
+    /// The export of each module. `loose` is the folder of those that no build system looks after.
+    fn run(
+        &self,
+        library: &Path,
+        loose: Option<&Path>,
+        modules: &[&ModuleName],
+    ) -> Result<Vec<Exported>, Failure> {
         let _activity = Activity::start(match modules {
             [module] => format!("Exporting {module}"),
             _ => format!("Exporting {}", counted(modules.len(), "module")),
         });
-        let scratch = self.workspace.cache.scratch()?;
-        let [request_file, out] =
-            ["request.json", "export.json"].map(|name| scratch.path().join(name));
-        let mut request = json!(self.request);
-        request["modules"] = json!(modules);
-        request["operations"] = json!(crate::ops::catalogue());
-        request["out"] = json!(out.to_string_lossy());
-        files::write_atomically(&request_file, request.to_string())?;
-
-        let finished = self.workspace.run_embedded(
-            self.request.program()[0],
-            front,
-            &[&request_file],
-            String::new(),
-        )?;
+        let out = self.workspace.cache.scratch()?;
+        let program = self.request.program()[0];
+        let finished = self.start(program, library, loose, modules, out.path())?;
         if !finished.status.success() {
             let error = match finished.stderr.trim().strip_prefix("uncaught exception: ") {
                 Some(cause) if self.request.question.is_some() => anyhow!("{cause}"),
@@ -220,14 +208,54 @@ impl<'a> Exporter<'a> {
                 is_clash: finished.status.code() == Some(CLASH),
             });
         }
-        let warnings = finished
-            .stderr
-            .lines()
-            .filter_map(|line| line.strip_prefix("warning: "));
-        Ok(Exported {
-            export: export::read(&out)?,
-            warnings: warnings.map(String::from).collect(),
-        })
+        let read = |position| {
+            let file = |ending| out.path().join(format!("{position}.{ending}"));
+            let warnings = files::read_text(&file("txt"))?;
+            Ok(Exported {
+                export: export::read(&file("json"))?,
+                warnings: warnings.lines().map(String::from).collect(),
+            })
+        };
+        (0..modules.len()).map(read).collect()
+    }
+
+    /// Runs `program`, which writes its results into the folder `out`.
+    fn start(
+        &self,
+        program: &str,
+        library: &Path,
+        loose: Option<&Path>,
+        modules: &[&ModuleName],
+        out: &Path,
+    ) -> Result<Finished> {
+        let request = self.write_request(loose, modules, out)?;
+        let front: Vec<_> = [library].into_iter().chain(loose).collect();
+        self.workspace
+            .run_embedded(program, &front, &[&request], String::new())
+    }
+
+    /// Writes the `Request` of `Driver.lean` into the folder `out`, and gives the file.
+    fn write_request(
+        &self,
+        loose: Option<&Path>,
+        modules: &[&ModuleName],
+        out: &Path,
+    ) -> Result<PathBuf> {
+        let workspace = self.workspace;
+        let is_own = |folder: &&Path| workspace.root().is_some() && workspace.is_own(folder);
+        let built = workspace.search_path().iter().map(PathBuf::as_path);
+        let own_folders = built.filter(is_own).chain(loose).map(Path::to_string_lossy);
+        let digests = self.digests.lines().filter_map(|line| line.split_once(' '));
+
+        let mut request = json!(self.request);
+        request["modules"] = json!(modules);
+        request["operations"] = json!(crate::ops::catalogue());
+        request["ownFolders"] = own_folders.collect();
+        request["digests"] = json!(digests.collect::<Vec<_>>());
+        request["out"] = json!(out.to_string_lossy());
+        let file = out.join("request.json");
+        files::write_disposable(&file, request.to_string())?;
+        Ok(file)
     }
 }
 
@@ -265,3 +293,6 @@ pub(super) fn library(workspace: &Workspace, [program, support]: Program) -> Res
         .collect();
     workspace.library(&modules)
 }
+
+#[cfg(test)]
+mod tests;

@@ -196,9 +196,9 @@ impl Workspace {
             && self.cache.recall::<()>(self.unknown_key(module)).is_none()
     }
 
-    /// Whether the source is of the project itself, and not of a dependency.
-    fn is_own(&self, source: &Path) -> bool {
-        lake_root(source) == self.root()
+    /// Whether the file or folder is of the project itself, and not of a dependency.
+    pub(super) fn is_own(&self, path: &Path) -> bool {
+        lake_root(path) == self.root()
     }
 
     pub(super) fn note_unknown_to_lake(&self, module: &ModuleName) {

@@ -37,6 +37,7 @@ pub struct Op {
     /// The name in exports, and by default the Lean constant.
     pub id: &'static str,
     /// Its arguments and result. Proofs and instances are left out; `Type` is passed as a domain.
+    /// The exporter uses it only for a constant whose type fits this.
     pub signature: &'static str,
     pub run: Meaning,
     pub law: Law,
@@ -146,28 +147,21 @@ pub fn find(id: &str) -> Option<&'static Op> {
 
 /// What the exporter needs to recognise an operation: `Operation` in `Context.lean`.
 #[derive(Serialize, Hash)]
-#[serde(rename_all = "camelCase")]
 pub struct Entry {
     id: &'static str,
     constants: Vec<&'static str>,
-    arity: usize,
-    takes_types: bool,
+    signature: &'static str,
     carriers: &'static [&'static str],
 }
 
 pub fn catalogue() -> Vec<Entry> {
-    let entry = |op: &Op| {
-        let count = op.argument_count()?;
-        let types = op.types().take(count).filter(|ty| *ty == "Type").count();
-        Some(Entry {
-            id: op.id,
-            constants: op.constants(),
-            arity: count - types,
-            takes_types: types > 0,
-            carriers: op.carriers,
-        })
+    let entry = |op: &Op| Entry {
+        id: op.id,
+        constants: op.constants(),
+        signature: op.signature,
+        carriers: op.carriers,
     };
-    all().filter_map(entry).collect()
+    all().map(entry).collect()
 }
 
 fn identity(_: &mut Machine, args: &[Value]) -> Eval {
@@ -193,7 +187,7 @@ mod tests {
              Generated from `src/ops/` by `UPDATE=1 cargo test reference_page`. Every other constant is\n\
              unfolded: see [what is supported](supported.md). An operation with types under *Only at* is\n\
              used when its instances are the library's own for one of them. Proofs and instances are left\n\
-             out of the signatures.\n\n\
+             out of the signatures. A constant whose type does not fit the signature is unfolded.\n\n\
              | Name in exports | Lean constants | Only at | Signature |\n|---|---|---|---|\n",
         );
         let code = |names: &[&str]| names.iter().map(|name| format!("`{name}`")).join(", ");

@@ -16,7 +16,7 @@ const FIELDS: &[&str] = &["Rat", "Real"];
 
 pub const OPS: &[Op] = &[
     op("Rat.ofInt", "ℤ → ℚ", identity).law(Law::Cast),
-    op("Rat.mk'", "ℤ → ℕ → ℚ", divide).also(&["Rat.normalize", "mkRat", "Rat.divInt"]),
+    op("Rat.mk'", "ℤ → ℤ → ℚ", divide).also(&["Rat.normalize", "mkRat", "Rat.divInt"]),
     op("Rat.num", "ℚ → ℤ", |_, a| {
         Ok(a[0].rational()?.into_parts().0.into())
     }),

@@ -52,6 +52,8 @@ fn statement(finding: &Finding) -> Value {
         "line": subject.line,
         "column": subject.column,
         "status": subject.status,
+        "rests_on": subject.rests_on,
+        "question": subject.question,
         "text": subject.text,
     });
     if let Some(lemma) = &finding.lemma {

@@ -29,6 +29,12 @@ pub struct Subject {
     pub line: u32,
     pub column: u32,
     pub status: Status,
+    /// What its proof takes on trust, if it has a proof with no `sorry` of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rests_on: Option<String>,
+    /// It asks for an answer and asserts nothing, so no verdict on it is a failure.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub question: bool,
     pub text: String,
     pub bridges: Vec<String>,
     /// Why it is known to be false, if the configuration says so.
@@ -60,6 +66,8 @@ impl Subject {
             line: statement.line,
             column: statement.column,
             status: statement.status,
+            rests_on: statement.rests_on.clone(),
+            question: statement.question,
             text: statement.text.clone(),
             bridges: statement.bridges.clone(),
             known_refutation: known_refutation.map(String::from),
@@ -81,6 +89,7 @@ impl Finding {
     /// A refutation fails unless it is known. Any other verdict fails if it is denied.
     pub fn new(subject: Subject, outcome: Outcome, denied: &[Verdict]) -> Self {
         let failure = match outcome.verdict {
+            _ if subject.question => None,
             Verdict::Refuted => subject
                 .known_refutation
                 .is_none()
@@ -104,6 +113,13 @@ impl Finding {
     pub fn evidence(&self) -> String {
         let outcome = &self.outcome;
         let mut parts = Vec::new();
+        if self.subject.question {
+            parts.push(match outcome.verdict {
+                Verdict::Refuted => "a question, and yes is not its answer".into(),
+                Verdict::Unsupported => "a question".into(),
+                _ => "a question, tested with the answer yes".into(),
+            });
+        }
         if let Some(case) = &outcome.counterexample {
             parts.push(assignment(case));
             parts.extend((!outcome.smallest).then(|| "perhaps not the smallest".into()));
@@ -130,6 +146,8 @@ impl Finding {
         if !self.subject.bridges.is_empty() && outcome.verdict != Verdict::Unsupported {
             parts.push(format!("by {}", self.subject.bridges.join(", ")));
         }
+        let rests_on = self.subject.rests_on.as_ref();
+        parts.extend(rests_on.map(|gap| format!("its proof rests on {gap}")));
         parts.retain(|part| !part.is_empty());
         on_one_line(&parts.join("; "))
     }
@@ -163,7 +181,9 @@ impl Finding {
     /// Whether it passes with a warning, or without being evidence for the statement.
     pub fn is_doubtful(&self) -> bool {
         let is_no_evidence = matches!(self.outcome.verdict, Verdict::Vacuous | Verdict::Unknown);
-        self.failure.is_none() && (self.warning.is_some() || is_no_evidence)
+        self.failure.is_none()
+            && !self.subject.question
+            && (self.warning.is_some() || is_no_evidence)
     }
 
     /// A heading, and lines that explain it, for the statement's line in an editor.
@@ -234,7 +254,9 @@ impl Report {
         if unchanged > 0 {
             summary += &format!("; {unchanged} unchanged");
         }
+        let questions = self.findings.iter().filter(|found| found.subject.question);
         for (count, noun) in [
+            (questions.count(), "question"),
             (self.failure_count(), "failure"),
             (self.problems.len(), "error"),
         ] {

@@ -64,6 +64,7 @@ pub(super) fn document(report: &Report) -> Value {
 fn statement(finding: &Finding) -> Option<Value> {
     let subject = &finding.subject;
     let (rule, level) = match (finding.outcome.verdict, &finding.failure) {
+        _ if subject.question => return None,
         (Verdict::Refuted, Some(_)) => ("refuted", "error"),
         (_, Some(_)) => ("gate", "error"),
         _ if finding.warning.is_some() => ("gate", "warning"),

@@ -2,9 +2,11 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod library;
 mod limits;
 mod operations;
 mod proved;
 mod ranges;
 mod readme;
+mod statements;
 mod verdicts;

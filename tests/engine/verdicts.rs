@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use crate::common::Folder;
+use crate::common::{Folder, Run};
 
 fn meets(statement: &Value, expectation: &str) -> bool {
     let mut parts = expectation.split("; ");
@@ -29,7 +29,11 @@ fn meets(statement: &Value, expectation: &str) -> bool {
 fn check(file: &str) {
     let folder = Folder::copy_of("tests/engine/verdicts");
     let run = folder.oracle(&format!("check {file} --bound 6 --format json"));
-    let source = folder.read(file);
+    meets_expectations(&run, &folder.read(file));
+}
+
+#[track_caller]
+pub fn meets_expectations(run: &Run, source: &str) {
     let mut wrong = Vec::new();
     let expectations: Vec<_> = source.split("\n-- expect: ").skip(1).collect();
     for block in &expectations {
@@ -52,6 +56,11 @@ fn variables_of_every_kind() {
 #[test]
 fn ranges_and_thin_evidence_are_told_truly() {
     check("Evidence.lean");
+}
+
+#[test]
+fn restrictions_are_stated_and_limits_are_kept() {
+    check("Restrictions.lean");
 }
 
 #[test]

@@ -88,11 +88,15 @@ def reduceFields (e : Expr) : MetaM Expr :=
     let field := built.getArg! (info.numParams + info.i)
     return .visit (field.beta (e.getAppArgs.extract (info.numParams + 1)))
 
+/-- The first words of the modules of Lean, and of Mathlib and the libraries that it builds on. -/
+def libraryRoots : List Name :=
+  [`Init, `Std, `Lean, `Batteries, `Mathlib, `Aesop, `Qq, `Plausible, `ProofWidgets, `ImportGraph,
+    `LeanSearchClient]
+
 /-- Whether `name` belongs to Lean or to the libraries that most projects build on. -/
 def isLibrary (env : Environment) (name : Name) : Bool :=
   (env.getModuleIdxFor? name).any fun index =>
-    [`Init, `Std, `Lean, `Batteries, `Mathlib].contains
-      env.header.modules[index.toNat]!.module.getRoot
+    libraryRoots.contains env.header.modules[index.toNat]!.module.getRoot
 
 /-- Unfolds the helpers that the user defined without recursion. -/
 def unfoldHelpers (e : Expr) : MetaM Expr :=

@@ -1,4 +1,4 @@
-import LeanOracle.Export.Origin
+import LeanOracle.Export.Instances
 
 /-! Asks linear arithmetic about the indices of a recurrence. -/
 
@@ -16,20 +16,22 @@ def remainder : Expr → Nat → Expr := byNumeral ``HMod.hMod ``instHMod ``Nat.
 def quotient : Expr → Nat → Expr := byNumeral ``HDiv.hDiv ``instHDiv ``Nat.instDiv
 
 /-- `True`, `False`, `Even n` and `Odd n` in a form that `omega` knows. -/
-private def asEquations (env : Environment) (e : Expr) : Expr :=
-  e.replace fun
-    | .const ``True _ => mkNatEq (mkNatLit 0) (mkNatLit 0)
-    | .const ``False _ => mkNatEq (mkNatLit 0) (mkNatLit 1)
-    | mkApp3 (.const name _) (.const ``Nat _) _ n => do
-      guard (isLibrary env name)
-      return mkNatEq (remainder n 2) (mkNatLit (← [(`Even, 0), (`Odd, 1)].lookup name))
-    | _ => none
+private def asEquations (e : Expr) : MetaM Expr :=
+  Meta.transform e (post := fun part => .done <$> do
+    match part with
+    | .const ``True _ => return mkNatEq (mkNatLit 0) (mkNatLit 0)
+    | .const ``False _ => return mkNatEq (mkNatLit 0) (mkNatLit 1)
+    | mkApp3 (.const name _) (.const ``Nat _) _ n =>
+      let some parity := [(`Even, 0), (`Odd, 1)].lookup name | return part
+      if (← standardHead? part).isNone then return part
+      return mkNatEq (remainder n 2) (mkNatLit parity)
+    | _ => return part)
 
 /-- Whether the propositions `facts` cannot all hold. -/
 partial def areContradictory (facts : List Expr) (proofs : List Expr := []) : MetaM Bool := do
   match facts with
   | fact :: rest =>
-    withLocalDeclD `h (asEquations (← getEnv) fact) fun h => areContradictory rest (h :: proofs)
+    withLocalDeclD `h (← asEquations fact) fun h => areContradictory rest (h :: proofs)
   | [] => withoutModifyingState <| withDefault do
     try
       let goal ← mkFreshExprMVar (mkConst ``False)
@@ -54,14 +56,15 @@ def precedes (these those : List Expr) : Expr :=
 private partial def membership (i s : Expr) : MetaM (List Expr) := do
   unless (← inferType i).isConstOf ``Nat do return []
   let ends := s.getBoundedAppArgs 2
-  match ← libraryHead? s with
+  -- A filter only takes members away, however it decides.
+  if (← libraryHead? s) == `Finset.filter then return ← membership i s.appArg!
+  match ← standardHead? s with
   | `Finset.range | ``List.range => return [less i s.appArg!]
   | `Finset.Icc => return [mkNatLE ends[0]! i, mkNatLE i ends[1]!]
   | `Finset.Ico => return [mkNatLE ends[0]! i, less i ends[1]!]
   | `Finset.Ioc => return [less ends[0]! i, mkNatLE i ends[1]!]
   | `Finset.Ioo => return [less ends[0]! i, less i ends[1]!]
   | `Nat.properDivisors => return [less i s.appArg!]
-  | `Finset.filter => membership i s.appArg!
   | _ => return []
 
 /-- Unfolds a definition of the user's that is not recursive. -/
@@ -74,9 +77,7 @@ def unfoldOwn? (e : Expr) : MetaM (Option Expr) := do
 private partial def consequences (p : Expr) : MetaM (List Expr) := do
   let p := p.consumeMData.headBeta
   if let some (left, right) := p.and? then return (← consequences left) ++ (← consequences right)
-  if let (``Membership.mem, #[_, container, inst, s, i]) := p.getAppFnArgs then
-    let isListed := (← libraryHead? container).any [``List, `Finset].contains
-    return ← if isListed && (← isFromLibrary inst) then membership i s else pure []
+  if let some (s, i) ← membership? [``List, `Finset] p then return ← membership i s
   if let some body ← unfoldOwn? p then return ← consequences body
   return [p]
 
@@ -99,15 +100,16 @@ partial def allUses (functions : Array Expr) (arity : Nat)
   if let some position := functions.idxOf? e.getAppFn then
     if args.size < arity then return false
     return ← args.allM recur <&&> test facts position (args.extract 0 arity)
+  -- This reads a set as a function. Where `Set` is a structure, the term is only taken apart again.
+  if let some (s, element) ← membership? [`Set] e then return ← recur (.app s element)
+  -- Types and instances may use the functions too.
+  let leading (count : Nat) := (args.extract 0 count).allM recur
   match ← libraryHead? e, args with
-  | `Finset.sum, #[_, _, _, s, f] | `Finset.prod, #[_, _, _, s, f] | `Finset.image, #[_, _, _, f, s]
-  | ``List.map, #[_, _, f, s] => over s f
+  | `Finset.sum, #[_, _, _, s, f] | `Finset.prod, #[_, _, _, s, f] => leading 3 <&&> over s f
+  | `Finset.image, #[_, _, _, f, s] | ``List.map, #[_, _, f, s] => leading 2 <&&> over s f
   | ``And, #[left, right] => recur left <&&> under left right
   | ``ite, #[_, condition, _, yes, no] =>
-    recur condition <&&> under condition yes <&&> under (mkNot condition) no
-  | ``Membership.mem, #[_, container, inst, s, element] =>
-    let isSet ← pure ((← libraryHead? container) == `Set) <&&> isFromLibrary inst
-    if isSet then recur (.app s element) else args.allM recur
+    leading 2 <&&> under condition yes <&&> under (mkNot condition) no
   | _, _ =>
     match e with
     | .mdata _ inner => recur inner

@@ -23,12 +23,27 @@ def loadBridge (name : Name) : MetaM (Name × Bridge) := do
           where `lhs` is a definition applied to arguments"
     return (head, { name := name.toString, levelParams := info.levelParams, type := info.type })
 
-private def gameBridge (name : Name) : ExportM (Option Bridge) := do
-  if let some known := (← get).gameBridges.find? name then return known
-  let found ← (← withDefault (gameBridge? name)).mapM fun proof => do
+/-- The game bridges that this process has tried to prove, by the relation and by the modules whose
+lemmas and instances were in view. -/
+private initialize gameProofs : IO.Ref (Std.HashMap (Name × Array (Array Nat)) (Option Bridge)) ←
+  IO.mkRef {}
+
+private def proveGameBridge (name : Name) : MetaM (Option Bridge) := withDefault do
+  let takesGame ← forallTelescope (← getConstInfo name).type fun xs _ =>
+    xs.anyM fun x => Option.isSome <$> LeanOracle.Bridge.game? x
+  unless takesGame do return none
+  let key := (name, ← loadTables (basicTables ++ tacticTables))
+  if let some known := (← gameProofs.get)[key]? then return known
+  let found ← (← gameBridge? name).mapM fun proof => do
     let type ← inferType proof
     let levelParams := (collectLevelParams {} type).params.toList
     return { name := s!"Sprague–Grundy for {userName name}", levelParams, type : Bridge }
+  gameProofs.modify (·.insert key found)
+  return found
+
+private def gameBridge (name : Name) : ExportM (Option Bridge) := do
+  if let some known := (← get).gameBridges.find? name then return known
+  let found ← (uncharged (proveGameBridge name) : MetaM _)
   modify fun s => { s with gameBridges := s.gameBridges.insert name found }
   return found
 
@@ -36,12 +51,13 @@ def bridgesFor (name : Name) : ExportM (Array Bridge) := do
   let context ← read
   let given := (context.bridges.find? name).getD #[]
   let info ← getConstInfo name
-  let mayBeGame := !isLibrary (← getEnv) name && info.isDefinition && info.type.getForallBody.isProp
+  let isPredicate := (info matches .defnInfo _) && info.type.getForallBody.isProp
+  let mayBeGame := isPredicate && !isLibrary (← getEnv) name
   let found ← if mayBeGame then gameBridge name else pure none
   return (given ++ found.toArray).filter (!context.crossed.contains ·.name)
 
 /-- The right side of `bridge` at `e`, as a function of the hypotheses, and their number. -/
-private def instantiate? (bridge : Bridge) (e : Expr) : MetaM (Option (Expr × Nat)) :=
+def Bridge.instantiate? (bridge : Bridge) (e : Expr) : MetaM (Option (Expr × Nat)) :=
   withNewMCtxDepth do
     let levels ← mkFreshLevelMVars bridge.levelParams.length
     let (holes, infos, conclusion) ←
@@ -50,13 +66,14 @@ private def instantiate? (bridge : Bridge) (e : Expr) : MetaM (Option (Expr × N
     unless ← withTransparency .instances (isDefEq lhs e) do return none
     let mut hypotheses := #[]
     for hole in holes, info in infos do
+      if info.isInstImplicit then
+        unless ← hole.mvarId!.isAssigned do
+          (← honestInstance? (← inferType hole)).forM hole.mvarId!.assign
+        -- Unification finds instances too, and does not ask what they rest on.
+        if (← assumption? (← instantiateMVars hole)).isSome then return none
       if ← hole.mvarId!.isAssigned then continue
-      if ← isProof hole then
-        hypotheses := hypotheses.push hole
-      else
-        unless info.isInstImplicit do return none
-        let some inst ← withDefault (synthInstance? (← inferType hole)) | return none
-        hole.mvarId!.assign inst
+      unless ← isProof hole do return none
+      hypotheses := hypotheses.push hole
     let result ← instantiateMVars (← mkLambdaFVars hypotheses (← instantiateMVars rhs))
     return if result.hasMVar then none else some (result, hypotheses.size)
 
@@ -69,7 +86,7 @@ structure Crossing where
 def crossing? (e : Expr) : ExportM (Option Crossing) := do
   let .const name _ := e.getAppFn | return none
   (← bridgesFor name).findSomeM? fun bridge => do
-    return (← instantiate? bridge e).map fun (rhs, hypotheses) =>
+    return (← bridge.instantiate? e).map fun (rhs, hypotheses) =>
       { name := bridge.name, rhs, hypotheses }
 
 /-- Runs `k` with the bridge out of use, so that it cannot rewrite its own right side. -/

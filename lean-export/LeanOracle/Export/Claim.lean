@@ -30,7 +30,7 @@ private def finish (premises : Premises) (conclusion : Expr) : ExportM Json := d
 /-- The body of a named proposition, unless it has a better way to be evaluated. -/
 private def unfoldNamed? (e : Expr) : ExportM (Option Expr) := do
   let .const name _ := e.getAppFn | return none
-  if (← read).operations.contains name || (← isRecursiveDefinition name) then return none
+  if !(← nativeOperations name).isEmpty || (← isRecursiveDefinition name) then return none
   if (← crossing? e).isSome then return none
   withDefault (unfoldDefinition? e)
 
@@ -58,13 +58,31 @@ partial def hidesVariable (e : Expr) : ExportM Bool := do
     if let some (left, right) := e.and? then return ← hidesVariable left <||> hidesVariable right
     (← unfoldNamed? e).elim (pure false) hidesVariable
 
-/-- The claims whose conjunction is the statement `e`. -/
-partial def translateClaims (e : Expr) : ExportM (Array Json) := go {} e
+/-- Notes on each instance binder of `e` how it reads now. Once a type variable has been replaced,
+`[Monoid α]` would read `[Monoid (Fin (card_α + 1))]`. -/
+private partial def labelInstances (e : Expr) : MetaM Expr := do
+  let .forallE name type body info := e.consumeMData | return e
+  let labelled ← if type.isMData || (← isClass? type).isNone then pure type
+    else pure (.mdata (KVMap.empty.setString `label (← display type)) type)
+  withLocalDecl name info type fun x =>
+    return .forallE name labelled ((← labelInstances (body.instantiate1 x)).abstract #[x]) info
+
+private def labelOf? : Expr → Option String
+  | .mdata data _ => data.get? `label
+  | _ => none
+
+private def Premises.choose (premises : Premises) (name choice : String) : Premises :=
+  { premises with choices := premises.choices.push (name, choice) }
+
+/-- The claims whose conjunction is the statement `e`. Each lists all that was fixed on the way to
+it, after the `choices` that were made before. -/
+partial def translateClaims (e : Expr) (choices : Array (String × String)) : ExportM (Array Json) :=
+  go { choices } e
 where
   go (premises : Premises) (e : Expr) : ExportM (Array Json) := do
     let e := e.consumeMData.headBeta
     if let .forallE name type body info := e then
-      return ← introduce premises name type.cleanupAnnotations.headBeta body info
+      return ← introduce premises name type body info
     if ← hidesVariable e then
       if let .letE name type value body _ := e then
         if (← kindOf type) != .data then return ← go premises (body.instantiate1 value)
@@ -77,6 +95,7 @@ where
     return #[← finish premises e]
   introduce (premises : Premises) (name : Name) (type body : Expr) (info : BinderInfo) :
       ExportM (Array Json) := do
+    let (label, type) := (labelOf? type, type.cleanupAnnotations.headBeta)
     if type.getForallBody.isAppOf `DefWanted.Val then
       throwError "a `def_wanted`, which has no value yet"
     let kind ← kindOf type
@@ -87,10 +106,10 @@ where
       return ← introduceType premises name type body
     if (← isClass? type).isSome && kind != .data then
       if let some inst ← honestInstance? type then
-        let choice := (s!"[{← display type}]", "the usual instance")
-        let choices := if kind == .static && premises.choices.isEmpty
-          && premises.unknowns.all (·.leastCard.isNone) then #[choice] else premises.choices
-        return ← go { premises with choices } (body.instantiate1 inst)
+        -- All proofs of a proposition are equal, and so are all instances of `Decidable` or `Fintype`.
+        let premises ← if kind.isErased then pure premises
+          else pure (premises.choose s!"[{← label.elim (display type) pure}]" "the usual instance")
+        return ← go premises (body.instantiate1 inst)
       if kind == .static then throwError "`{type}`, for which no instance was found to try"
     withLocalDecl name info type fun x => do
       let body := body.instantiate1 x
@@ -112,7 +131,12 @@ where
         | .finite least =>
           let unknown := { x := size, name := label, leastCard := least }
           pure { premises with unknowns := premises.unknowns.push unknown }
-        | .fixed type => pure { premises with choices := premises.choices.push (label, ← display type) }
-      go premises (body.instantiate1 (← constantFamily sort (choice.type size)))
+        | .fixed type => pure (premises.choose label (← display type))
+      let family ← constantFamily sort (choice.type size)
+      let premises := if family.isLambda then premises.choose s!"{label} _" "one type at every index"
+        else premises
+      let body ← withLocalDeclD name.eraseMacroScopes sort fun x =>
+        return (← labelInstances (body.instantiate1 x)).abstract #[x]
+      go premises (body.instantiate1 family)
 
 end LeanOracle.Export

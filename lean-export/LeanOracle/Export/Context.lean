@@ -1,5 +1,7 @@
-import LeanOracle.Export.Origin
+import LeanOracle.Export.Instances
 import LeanOracle.Export.Term
+import LeanOracle.Export.View
+import LeanOracle.Export.Work
 
 /-! The monad in which terms are translated. -/
 
@@ -12,14 +14,17 @@ structure Operation where
   /-- The name in the export. -/
   id : String
   constants : Array String
-  /-- How many data arguments it takes, implicit ones included. -/
-  arity : Nat
-  /-- Whether its type arguments are passed too, ahead of the data. -/
-  takesTypes : Bool
+  /-- Its arguments and result, such as `Type → Set α → ℕ`. Implicit data are among them. Type
+  arguments are passed, ahead of the data, only if it names `Type`. -/
+  signature : String
   /-- If not empty, it applies only when its instances are the library's own, and the first is for
   one of these types. -/
   carriers : Array String
   deriving FromJson
+
+/-- The part that a parameter of a constant plays in a native operation. -/
+inductive Role | type | inst | ignored | value | function
+  deriving BEq, Inhabited
 
 /-- A theorem `∀ …, lhs = rhs` or `∀ …, lhs ↔ rhs` by which `lhs` is evaluated. -/
 structure Bridge where
@@ -70,7 +75,11 @@ structure State where
   definitionIds : Std.HashMap Expr Nat := {}
   kinds : Std.HashMap Expr Kind := {}
   representations : Std.HashMap Expr Json := {}
+  natives : NameMap (Array (Operation × Array Role)) := {}
   gameBridges : NameMap (Option Bridge) := {}
+  /-- The constant of the statement that was last inlined, for messages. -/
+  unfolding : Option Name := none
+  warnings : Array String := #[]
 
 structure Context where
   operations : NameMap (Array Operation)
@@ -90,6 +99,9 @@ abbrev Translate := Expr → ExportM Term
 
 def freshId : ExportM Nat :=
   modifyGet fun s => (s.scope.nextId, { s with scope.nextId := s.scope.nextId + 1 })
+
+def warn (message : String) : ExportM Unit :=
+  modify fun s => { s with warnings := s.warnings.push message }
 
 def unsupported (what : String) : ExportM Term := do
   return .unsupported <| match (← read).inlined with

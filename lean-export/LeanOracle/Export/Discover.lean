@@ -1,4 +1,5 @@
-import LeanOracle.Export.Origin
+import LeanOracle.Export.Assumption
+import LeanOracle.Export.Question
 
 /-! Finds the statements that a person wrote in a module. -/
 
@@ -6,6 +7,7 @@ namespace LeanOracle.Export
 
 open Lean Meta
 
+/-- A statement is `proved` only if its proof uses no axiom but the standard three. -/
 inductive Status | wanted | «sorry» | proved
   deriving BEq, Inhabited
 
@@ -15,17 +17,25 @@ instance : ToJson Status where
 structure Found where
   name : Name
   levelParams : List Name
+  /-- For a question of the form `answer(sorry) ↔ P`, it is `P`. -/
   statement : Expr
   status : Status
+  /-- What its proof takes on trust, if that has no `sorry` of its own. -/
+  restsOn : Option String := none
+  question : Option Question := none
   /-- Where its name stands. -/
   position : Position
   deriving Inhabited
+
+/-- The name in reports. -/
+def reportedName (name : Name) : Name := (userName name).eraseMacroScopes
 
 /-- The statement of a `theorem_wanted`, whose type is `∀ binders, ProofWanted T`. -/
 private def wantedStatement? : Expr → Option Expr
   | .forallE name type body info => (wantedStatement? body).map (.forallE name type · info)
   | .mdata _ inner => wantedStatement? inner
-  | .app (.const `ProofWanted _) statement => some statement
+  | .app (.const `ProofWanted [level]) statement =>
+    if level.normalize.isZero then some statement else none
   | _ => none
 
 /-- Whether the proof has a `sorry` of its own. Lean moves parts of a proof into auxiliary
@@ -36,36 +46,65 @@ where
     if (← get).contains current then return false
     modify (·.insert current)
     let some value := (← getConstInfo current).value? (allowOpaque := true) | return false
+    let env ← getEnv
     value.getUsedConstants.anyM fun used => do
       if used == ``sorryAx then return true
-      let isPart := (userName name).isPrefixOf (userName used) && (userName used).isInternalDetail
-      pure isPart <&&> search used
+      unless homeOf? env used == homeOf? env name do return false
+      pure (← isAuxiliary used) <&&> search used
 
-/-- A generated lemma has no position, or only that of the attribute or field that made it. -/
-private def writtenAt? (name : Name) : MetaM (Option Position) := do
-  if (userName name).isInternal || (← getEnv).isProjectionFn name then return none
-  let some { range, selectionRange } ← findDeclarationRangesCore? name | return none
-  return if range == selectionRange then none else some selectionRange.pos
+/--
+Whether a command of its own made the declaration, given the ranges of all in its module. A name
+that is not in the source has the whole range as its selection. Such a name comes from a macro, or
+from an attribute or a field, and only the latter two lie inside another declaration.
+-/
+private def hasOwnCommand (all : Array DeclarationRange) (ranges : DeclarationRanges) : Bool :=
+  let { range, selectionRange } := ranges
+  range != selectionRange || !all.any fun outer =>
+    outer != range && !range.pos.lt outer.pos && !outer.endPos.lt range.endPos
 
-def findStatements (module : Name) (proved : Bool) : MetaM (Array Found) := do
+/-- The status of a declaration whose type is a proposition, and what it takes on trust. -/
+private def audit (info : ConstantInfo) : MetaM (Status × Option String) := do
+  -- It needs no axiom to prove itself by a recursion that does not end.
+  if info.isUnsafe then return (.sorry, "`unsafe` code")
+  let some path ← assumptionOf? #[info.name] | return (.proved, none)
+  return (.sorry, if ← hasOwnSorry info.name then none else describeGap (path.drop 1))
+
+/-- The module's statements in the order of the source. If `names` is given, only those. -/
+def findStatements (module : Name) (proved : Bool) (names : Option (Array String) := none) :
+    MetaM (Array Found) := do
   let env ← getEnv
   let some index := env.getModuleIdx? module | throwError "the module `{module}` was not imported"
-  let found ← env.header.moduleData[index.toNat]!.constNames.filterMapM fun name => do
+  let constants := env.header.moduleData[index.toNat]!.constNames
+  let allRanges ← constants.filterMapM fun name =>
+    return (← findDeclarationRangesCore? name).map (·.range)
+  let found ← constants.filterMapM fun name => withCurrHeartbeats do
+    unless names.all (·.contains (toString (reportedName name))) do return none
     let info ← getConstInfo name
-    unless info.isTheorem || info.isDefinition do return none
-    let some position ← writtenAt? name | return none
-    let found (statement : Expr) (status : Status) : Option Found :=
-      some { name, levelParams := info.levelParams, statement, status, position }
-    if let some statement := wantedStatement? info.type then
-      return if info.type.getForallBody.getAppFn.constLevels!.all (·.normalize.isZero) then
-        found statement .wanted else none
+    unless info matches .thmInfo _ | .defnInfo _ | .opaqueInfo _ do return none
+    if env.isProjectionFn name || (← isAuxiliary name) then return none
+    let ranges ← findDeclarationRangesCore? name
+    let found (statement : Expr) (status : Status) (restsOn : Option String) := do
+      let question ← question? statement
+      let statement := if let some (.whether asked) := question then asked else statement
+      let position := ranges.elim ⟨1, 0⟩ (·.selectionRange.pos)
+      let levelParams := info.levelParams
+      return some { name, levelParams, statement, status, restsOn, question, position : Found }
+    if let some statement := wantedStatement? info.type then return ← found statement .wanted none
     unless ← isProp info.type do return none
-    if ← hasOwnSorry name then return found info.type .sorry
-    return if proved then found info.type .proved else none
-  return found.qsort fun a b => Position.lt a.position b.position
+    let (status, restsOn) ← audit info
+    if status == .proved && !proved then return none
+    -- A lemma that Lean generates about a definition with a `sorry` has that in its statement.
+    let isHandMade := pure (status == .sorry && restsOn.isNone) <&&>
+      (Option.isNone <$> assumption? info.type : MetaM Bool)
+    unless ← pure (names.isSome || ranges.any (hasOwnCommand allRanges)) <||> isHandMade do
+      return none
+    found info.type status restsOn
+  return found.qsort fun a b =>
+    a.position.lt b.position || (a.position == b.position && a.name.lt b.name)
 
-/-- Batteries before May 2026 elaborates `proof_wanted` and then forgets it. -/
+/-- Batteries before June 2026 elaborates `proof_wanted` and then forgets it. -/
 def hasForgetfulBatteries (env : Environment) : Bool :=
-  (env.getModuleIdx? `Batteries.Util.ProofWanted).isSome && !env.contains `ProofWanted
+  (env.getModuleIdx? `Batteries.Util.ProofWanted).any (isModuleInView env) &&
+    !env.contains `ProofWanted
 
 end LeanOracle.Export

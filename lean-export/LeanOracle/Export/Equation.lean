@@ -1,4 +1,6 @@
 import LeanOracle.Export.Arithmetic
+import LeanOracle.Export.Sets
+import LeanOracle.Export.View
 
 /-! Reads hypotheses as equations for a function or a set. -/
 
@@ -19,9 +21,8 @@ partial def conjuncts (f hypothesis : Expr) : MetaM (Array Expr) := do
 /-- The arguments at which `e` reads `f`, if it is `f …` or `… ∈ f`. -/
 private def reading? (f e : Expr) : MetaM (Option (Array Expr)) := do
   if e.getAppFn == f then return e.getAppArgs
-  let_expr Membership.mem _ container inst set element := e | return none
-  unless set == f && (← libraryHead? container) == `Set && (← isFromLibrary inst) do return none
-  return #[element]
+  let some (set, element) ← membership? [`Set] e | return none
+  return if set == f then some #[element] else none
 
 /-- Runs `k` on the binders of `∀ …, f arguments = value`, its arguments and its value. A bare
 `f arguments` has the value `True`, and its negation `False`. -/
@@ -48,10 +49,12 @@ def finsetFormula? (s hypothesis : Expr) : MetaM (Option Expr) :=
   forallTelescope hypothesis fun xs body => do
     let some (left, right) := body.iff? | return none
     [(left, right), (right, left)].findSomeM? fun (defined, value) => do
-      let_expr Membership.mem element container inst set x := defined | return none
-      unless set == s && xs == #[x] && (← libraryHead? container) == `Finset do return none
-      unless ← isFromLibrary inst do return none
-      let (levels, members) := (container.getAppFn.constLevels!, ← mkLambdaFVars xs value)
+      let some (set, x) ← membership? [`Finset] defined | return none
+      let env ← getEnv
+      unless set == s && xs == #[x] && isInView env `Set.toFinset && isLibrary env `Set.toFinset do
+        return none
+      let .app (.const _ levels) element ← whnfR (← inferType s) | return none
+      let members ← ofFunction (.app (mkConst `Set levels) element) (← mkLambdaFVars xs value)
       let finite ← mkAppM `Fintype #[mkApp2 (mkConst `Set.Elem levels) element members]
       return mkApp3 (mkConst `Set.toFinset levels) element members (← mkSorry finite false)
 

@@ -31,6 +31,8 @@ private def fieldOf (typeName : Name) (index : Nat) (value : Term) : ExportM Ter
 def translateProjection (typeName : Name) (index : Nat) (value : Expr) (args : Array Expr) :
     ExportM Term := do
   let value := value.consumeMData
+  -- From Lean 4.35 on, `Decidable p` is a structure whose only field of data is the value of `p`.
+  if typeName == ``Decidable then return ← translate (← whnf (← inferType value)).appArg!
   let known ← if (← kindOfValue value) == .static then whnf value else pure value
   if let some (.ctorInfo ctor) := known.getAppFn.constName?.bind (← getEnv).find? then
     if known.getAppNumArgs == ctor.numParams + ctor.numFields then
@@ -112,7 +114,8 @@ private def describeField (earlier : Array Expr) (type : Expr) : ExportM Term :=
 
 /-- The domain of the inductive type `type`. -/
 def describeInductive (info : InductiveVal) (type : Expr) : ExportM Term := do
-  if info.numIndices != 0 then return ← unsupported s!"the indexed family `{userName info.name}`"
+  if info.numIndices != 0 then
+    return ← unsupported s!"all values of the indexed family `{userName info.name}`"
   let ctors ← info.ctors.mapM fun name => do
     let ctor ← getConstInfoCtor name
     let kinds ← fieldKinds ctor
@@ -129,7 +132,8 @@ def describeInductive (info : InductiveVal) (type : Expr) : ExportM Term := do
         ("describe", toJson (← describeField translate (xs.extract 0 i) (← inferType x)))]
     return Json.mkObj [("name", toString (userName name)), ("fields", toJson fields)]
   return ⟨tagged "inductive" <|
-    Json.mkObj [("name", toString (userName info.name)), ("constructors", toJson ctors)]⟩
+    Json.mkObj [("name", toString (userName info.name)), ("constructors", toJson ctors),
+      ("soleField", toJson (← soleField? info.name))]⟩
 
 /-- `∃ fields, indices = … ∧ premises`, for one constructor of an inductive predicate. -/
 private def derivableBy (ctorType : Expr) (numParams : Nat) (indices : Array Expr) : MetaM Expr :=

@@ -1,4 +1,5 @@
 import LeanOracle.Export.Binding
+import LeanOracle.Export.Signature
 
 /-! Recognises the library operations that the evaluator implements natively. -/
 
@@ -6,33 +7,22 @@ namespace LeanOracle.Export
 
 open Lean Meta
 
-/-- Whether `inst` is what the library alone would give, whatever the user has declared. -/
-def isLibraryInstance (inst : Expr) : MetaM Bool := do
-  let type ← inferType inst
-  let some canonical ← withLCtx (← getLCtx) #[] (withDefault (synthInstance? type)) | return false
-  isFromLibrary canonical <&&> withNewMCtxDepth (withDefault (isDefEq inst canonical))
-
-/-- The part that each parameter of a constant plays in a native operation. -/
-private inductive Role | type | inst | erased | value | function
-  deriving BEq, Inhabited
-
-/-- The roles of the parameters, up to the last that the operation consumes. They are read from the
-constant's general type, so they do not depend on the use. -/
-private def roles (name : Name) (operation : Operation) : ExportM (Array Role) := do
-  forallTelescopeReducing (← getConstInfo name).type fun xs _ => do
-    let mut roles : Array Role := #[]
-    let mut taken := 0
-    for x in xs do
-      let type ← inferType x
-      let role ← match ← kindOf type with
-        | .proof | .unique => pure Role.erased
-        | .static => pure (if ← isTypeFormer x then .type else .inst)
-        | _ => pure (if (← whnf type).isForall then .function else .value)
-      if role == .value || role == .function then
-        if taken == operation.arity then break
-        taken := taken + 1
-      roles := roles.push role
-    return roles
+/-- The operations that may stand for the constant `name`, each with the roles of its parameters. -/
+def nativeOperations (name : Name) : ExportM (Array (Operation × Array Role)) := do
+  let some operations := (← read).operations.find? (userName name) | return #[]
+  if let some known := (← get).natives.find? name then return known
+  let env ← getEnv
+  let unfolded (cause : String) :=
+    warn s!"`{userName name}` is unfolded, which may be slow or unsupported, because {cause}"
+  let mut found := #[]
+  if isLibrary env name then
+    found ← operations.filterMapM fun operation =>
+      return (← operation.roles? name).map (operation, ·)
+    if found.size < operations.size then unfolded "its type is not the one that lean-oracle knows"
+  else if (homeOf? env name).any (Bridge.libraryRoots.contains ·.getRoot) then
+    unfolded "the project defines it, and not as any version that lean-oracle knows"
+  modify fun s => { s with natives := s.natives.insert name found }
+  return found
 
 private def applies (operation : Operation) (args : Array (Expr × Role)) : ExportM Bool := do
   if operation.carriers.isEmpty then return true
@@ -44,16 +34,11 @@ private def applies (operation : Operation) (args : Array (Expr × Role)) : Expo
 
 def translateNative? (translate : Translate) (f : Expr) (args : Array Expr) :
     ExportM (Option Term) := do
-  let name := f.constName!
-  let some operations := (← read).operations.find? (userName name) | return none
-  unless isLibrary (← getEnv) name do return none
-  operations.findSomeM? fun operation => do
-    let roles ← roles name operation
+  (← nativeOperations f.constName!).findSomeM? fun (operation, roles) => do
     let given := args.zip roles
     if roles.size ≤ args.size && !(← applies operation given) then return none
     saturate translate f args roles.size do
-      let types := if operation.takesTypes then given.filter (·.2 == .type) else #[]
-      let domains ← types.mapM (translateDomain translate ·.1)
+      let domains ← (given.filter (·.2 == .type)).mapM (translateDomain translate ·.1)
       let values ← given.filterMapM fun
         | (.lam name type body _, .function) =>
           some <$> translateLambda translate name type body (tabulate := false)

@@ -1,6 +1,6 @@
-import Lean
+import LeanOracle.Bridge.Shape
 
-/-! Where a constant comes from, and what it rests on. -/
+/-! Which constants are the library's, and so mean what the evaluator takes them to mean. -/
 
 namespace LeanOracle.Export
 
@@ -9,50 +9,39 @@ open Lean
 /-- The name as its author wrote it. -/
 def userName (name : Name) : Name := (privateToUserName? name).getD name
 
-/-- Whether the constant belongs to a library whose vocabulary the evaluator knows. A project
-without Mathlib is free to give `Nat.Prime` or `Finset` a meaning of its own. -/
+/-- What the names of modules do not tell. -/
+structure Origins where
+  /-- The library roots, such as `Mathlib`, under which the modules are the project's own. -/
+  ownRoots : List Name := []
+  /-- The constants under those roots that are defined exactly as in the library. -/
+  unchanged : NameSet := {}
+  deriving Inhabited
+
+initialize originsExt : EnvExtension Origins ← registerEnvExtension (pure {})
+
+/-- The module that declares `name`, if it is an imported one. -/
+def homeOf? (env : Environment) (name : Name) : Option Name :=
+  (env.getModuleIdxFor? name).map (env.header.modules[·.toNat]!.module)
+
+/-- Whether the constant belongs to a library whose vocabulary the evaluator knows. A project is
+free to give `Nat.Prime` or `Finset` a meaning of its own, even in a module called `Mathlib`. -/
 def isLibrary (env : Environment) (name : Name) : Bool :=
-  match env.getModuleIdxFor? name with
-  | some index =>
-    let module := env.header.modules[index.toNat]!.module
-    [`Init, `Std, `Batteries, `Mathlib].contains module.getRoot
-      || module == `LeanOracle.Support.Grundy
-  | none => false
+  (homeOf? env name).any fun module =>
+    let { ownRoots, unchanged } := originsExt.getState env
+    if ownRoots.contains module.getRoot then unchanged.contains name
+    else Bridge.libraryRoots.contains module.getRoot || module == `LeanOracle.Support.Grundy
 
 /-- The head of `e`, if it is a library constant. -/
 def libraryHead? (e : Expr) : CoreM (Option Name) := do
   let .const name _ := e.getAppFn | return none
   return if isLibrary (← getEnv) name then some name else none
 
-/-- Whether the instance `inst` uses nothing of the user's but what its type mentions. -/
-def isFromLibrary (inst : Expr) : MetaM Bool := do
-  let env ← getEnv
-  let mentioned := (← Meta.inferType inst).getUsedConstants
-  return inst.getUsedConstants.all fun c => isLibrary env c || mentioned.contains c
-
-/-- Axioms that stand for a compiled computation, which say nothing false about any value. -/
-private def isComputationAxiom (name : Name) : Bool :=
-  name.components.contains `_native
-
-/-- A path from `e` to `sorry` or to an axiom of the project's own, if there is one. -/
-partial def assumption? (env : Environment) (e : Expr) : Option (List Name) :=
-  (search e.getUsedConstants).run' {}
-where
-  search (names : Array Name) : StateM NameSet (Option (List Name)) :=
-    names.findSomeM? fun name => do
-      if name == ``sorryAx then return some [name]
-      if (← get).contains name || isLibrary env name then return none
-      modify (·.insert name)
-      let some info := env.find? name | return none
-      if info matches .axiomInfo _ && !isComputationAxiom name then return some [name]
-      return (← search info.getUsedConstantsAsSet.toArray).map (name :: ·)
-
-/-- Words for the result of `assumption?`. -/
-def describeAssumption (path : List Name) : String :=
-  let last := path.getLast!
-  let cause := if last == ``sorryAx then "`sorry`" else s!"the axiom `{userName last}`"
-  let through := (path.dropLast.map userName).filter (!·.isInternalDetail) |>.map (s!"`{·}`")
-  if through.isEmpty then s!"{cause}, which the statement contains"
-  else s!"{cause}, on which it rests through {" → ".intercalate through}"
+/-- The library roots that Lean finds in one of the project's `folders` of compiled modules. -/
+def findOwnRoots (folders : Array System.FilePath) : IO (List Name) := do
+  let own ← Bridge.libraryRoots.filterM fun root => folders.anyM fun folder =>
+    (folder / root.toString).isDir <||> (folder / s!"{root}.olean").pathExists
+  -- A folder on LEAN_PATH does not say whose it is, but the real Mathlib has this module.
+  let isGenuine := (← (← searchPathRef.get).findModuleWithExt "olean" `Mathlib.Init).isSome
+  return if isGenuine then own else `Mathlib :: own
 
 end LeanOracle.Export

@@ -20,6 +20,7 @@ structure Unknown where
 structure Premises where
   unknowns : Array Unknown := #[]
   proofs : Array Expr := #[]
+  /-- What was fixed though the statement leaves it open, as in `("R", "ℤ")`. -/
   choices : Array (String × String) := #[]
 
 variable {α : Type} [Inhabited α]
@@ -78,7 +79,7 @@ private def Premises.system (premises : Premises) (point : Array Expr) (f : Expr
 /-- Defines `f` by its recurrence, if it has one. First terms that no rule gives are searched. -/
 private def withRecurrence? (premises : Premises) (f : Expr) (k : Premises → ExportM α) :
     ExportM (Option α) := do
-  forallTelescopeReducing (← inferType f) fun point result => do
+  forallTelescopeReducing (← inferType (← asFunction f)) fun point result => do
     unless !point.isEmpty && !point.any (result.containsFVar ·.fvarId!) do return none
     unless ← point.allM fun m => return (← inferType m).isConstOf ``Nat do return none
     let given ← premises.system point f
@@ -130,7 +131,7 @@ private def withFormula (premises : Premises) (f : Expr) (k : Premises → Expor
 
 private def withRecursion (premises : Premises) (f : Expr) (k : Premises → ExportM α) :
     ExportM α := do
-  if (← reduceType (← inferType f)).isForall then
+  if (← reduceType (← inferType (← asFunction f))).isForall then
     if let some claim ← withRecurrence? premises f k then return claim
     for (part, formula) in ← premises.formulas f do
       unless premises.leadsTo (formula.abstract #[f]) f do
@@ -142,7 +143,7 @@ private def withRecursion (premises : Premises) (f : Expr) (k : Premises → Exp
 `∀ n, b n = a (n + 1)` would be read as a rule for `a`. -/
 def withDefinitions (premises : Premises) (k : Premises → ExportM α) : ExportM α := do
   let functions ← (premises.unknowns.map (·.x)).filterM fun x => do
-    let type ← reduceType (← inferType x)
+    let type ← reduceType (← inferType (← asFunction x))
     return type.isForall || type.isAppOf `Finset
   let each (define : Premises → Expr → (Premises → ExportM α) → ExportM α)
       (k : Premises → ExportM α) :=

@@ -53,7 +53,7 @@ def Recurrence.overlaps (recurrence : Recurrence) : MetaM (Array Expr) :=
       let taken ← (rules.extract 0 index).filterM fun earlier =>
         not <$> areContradictory [rule.applies, earlier.applies]
       if taken.isEmpty then return none
-      let claim ← mkEq (mkAppN f recurrence.point) rule.value
+      let claim ← mkEq (mkAppN (← asFunction f) recurrence.point) rule.value
       mkForallFVars recurrence.point (← mkArrowN #[anyApplies taken, rule.applies] claim)
 
 private def tuple (parts : Array Expr) : MetaM Expr :=
@@ -83,7 +83,8 @@ def byRecursion (functions point values : Array Expr) : MetaM (Array Expr) := do
   let before := mkLambda `j .default domain (mkLambda `k .default domain truth)
   let step ← withLocalDeclD `key domain fun key => do
     withLocalDeclD `earlier (← mkArrowN #[domain, truth] result) fun earlier => do
-      let calls ← keys.mapM fun key => mkLambdaFVars point (mkApp2 earlier key (omitted truth))
+      let calls ← (functions.zip keys).mapM fun (f, key) => do
+        ofFunction (← inferType f) (← mkLambdaFVars point (mkApp2 earlier key (omitted truth)))
       let parts := (components ((tag 0).size + point.size) key).toArray
       let body ← firstOf <| values.mapIdx fun position value =>
         (mkNatEq parts[0]! (mkNatLit position), value)

@@ -49,13 +49,24 @@ def kindOfValue (e : Expr) : ExportM Kind := do kindOf (← inferType e)
 def fieldKinds (ctor : ConstructorVal) : ExportM (Array Kind) :=
   forallTelescope ctor.type fun xs _ => (xs.extract ctor.numParams).mapM kindOfValue
 
-/-- For a structure that is represented by its only field of data, the index of that field. -/
+/-- For a structure that is represented by its only field of data, the index of that field. The
+export carries this decision, so that terms and domains agree. -/
 def soleField? (typeName : Name) : ExportM (Option Nat) := do
   let { ctors := [ctor], isRec := false, numIndices := 0, .. } ← getConstInfoInduct typeName
     | return none
   let kinds ← fieldKinds (← getConstInfoCtor ctor)
   let #[(_, index)] := kinds.zipIdx.filter (!·.1.isErased) | return none
   return index
+
+/-- The function that represents `e`, and its type: `e` itself, or the only field of a structure. -/
+partial def innerFunction? (e : Expr) : ExportM (Option (Expr × Expr)) := do
+  let type ← reduceType (← inferType e)
+  if type.isForall then return (e, type)
+  let .const name _ := type.getAppFn | return none
+  unless (← getConstInfo name) matches .inductInfo _ do return none
+  let some index ← soleField? name | return none
+  if ← isProp type then return none
+  innerFunction? (.proj name index e)
 
 /-- The `Ty` of `src/export/term.rs` for a Lean type. -/
 partial def representation (type : Expr) : ExportM Json := do

@@ -1,8 +1,10 @@
+import LeanOracle.Export.Bridges
 import LeanOracle.Export.Native
 import LeanOracle.Export.Quotient
+import LeanOracle.Export.Sets
 import LeanOracle.Export.Specialise
 
-/-! Constants with a rule of their own: logic, well-founded recursion and a few of Mathlib's. -/
+/-! Constants with a rule of their own: logic, well-founded recursion, loops and a few of Mathlib's. -/
 
 namespace LeanOracle.Export
 
@@ -14,16 +16,17 @@ variable (translate : Translate)
 private partial def translateEquality (type left right : Expr) : ExportM Term := do
   if (← kindOf type).isErased then return .bool true
   if right.isConstOf ``Bool.true then return ← translate left
-  let reduced ← reduceType type
-  if ← isTabulated reduced then return .op "Eq" #[← translate left, ← translate right]
-  shareArguments translate #[left, right] (fun _ => true) fun sides =>
-    quantify translate true reduced.bindingName! reduced.bindingDomain! fun x =>
-      translateEquality (reduced.bindingBody!.instantiate1 x) (.app sides[0]! x) (.app sides[1]! x)
+  if ← withLocalDeclD `side type isTabulated then
+    return .op "Eq" #[← translate left, ← translate right]
+  shareArguments translate #[left, right] (fun _ => true) fun sides => do
+    let #[some (f, .forallE name domain body _), some (g, _)] ← sides.mapM innerFunction?
+      | throwError "the sides of an equation have different types"
+    quantify translate true name domain fun x =>
+      translateEquality (body.instantiate1 x) (.app f x) (.app g x)
 where
-  isTabulated (type : Expr) : ExportM Bool := do
-    let .forallE name domain body _ := type | return true
-    isEvidentlyFinite domain <&&> withLocalDeclD name domain fun x => do
-      isTabulated (← reduceType (body.instantiate1 x))
+  isTabulated (e : Expr) : ExportM Bool := do
+    let some (f, .forallE name domain _ _) ← innerFunction? e | return true
+    isEvidentlyFinite domain <&&> withLocalDeclD name domain fun x => isTabulated (.app f x)
 
 /-- `fix step x = step x fun y _ => fix step y`, where `x` is the last argument of `call`. -/
 private def unfoldFix (call : Expr) : ExportM Term := do
@@ -34,23 +37,31 @@ private def unfoldFix (call : Expr) : ExportM Term := do
     mkLambdaFVars xs (.app fix xs[0]!)
   translate (.app applied recursion)
 
+/-- One round of a `while` or `repeat` loop. Lean defines a loop as some solution of this equation,
+and proves that there is one in the usual monads. A run that ends has found its only possible value. -/
+private def unfoldLoop (call : Expr) : ExportM Term := do
+  let some (.thmInfo { levelParams, type, .. }) := (← getEnv).find? `Lean.Loop.forIn_eq_of_monadTail
+    | unsupported "a `while` or `repeat` loop, which has no logical definition in this version of Lean"
+  let some (round, 0) ← Bridge.instantiate? { name := "loop", levelParams, type } call
+    | unsupported s!"a `while` or `repeat` loop in the monad `{← display (call.getArg! 1)}`, for \
+        which Lean has no instances of `LawfulMonad` and `MonadTail` to give it a value"
+  translate round
+
 /-- `grundy move p` is the least number that is the value of no option of `p`. -/
 private def unfoldGrundy (call : Expr) : ExportM Term := do
   let #[position, move, p] := call.getAppArgs | throwError "unexpected `grundy`"
   let options ← withLocalDeclD `q position fun q => do
     let isOption := (move.beta #[p, q]).headBeta
-    if let (``Membership.mem, #[_, container, inst, collection, element]) := isOption.getAppFnArgs then
-      let isListed := (← libraryHead? (← whnfR container)).any [``List, `Multiset, `Finset].contains
-      if isListed && element == q && !collection.containsFVar q.fvarId! && (← isFromLibrary inst) then
-        return ← translate collection
+    if let some (collection, element) ← membership? [``List, `Multiset, `Finset] isOption then
+      if element == q && !collection.containsFVar q.fvarId! then return ← translate collection
     return .op "Set.toFinset" #[← translate position, ← translate (← mkLambdaFVars #[q] isOption)]
   let value ← translateLambda translate `q position (.app call.appFn! (.bvar 0)) (tabulate := false)
   return .op "mex" #[.op "List.map" #[value, options]]
 
 /-- `∀ᶠ n in atTop, p n` on `ℕ` is `∃ N, ∀ n ≥ N, p n`. -/
 private def translateEventually (type p filter : Expr) : ExportM Term := do
-  let isAtTop := (← libraryHead? filter) == `Filter.atTop && filter.getAppNumArgs == 2
-  unless type.isConstOf ``Nat && isAtTop && filter.appArg!.isConstOf `Nat.instPreorder do
+  let isAtTop := filter.isAppOfArity `Filter.atTop 2 && type.isConstOf ``Nat
+  unless isAtTop && (← standardHead? filter).isSome do
     return ← unsupported s!"the filter `{← display filter}`"
   quantify translate false `N type fun start => quantify translate true `n type fun n => do
     return (Term.op "Nat.le" #[← translate start, ← translate n]).not.or (← translate (.app p n))
@@ -60,20 +71,30 @@ may be added as well. A submonoid or subgroup is represented by its carrier. -/
 private def translateClosure (f : Expr) (args : Array Expr) (isAdditive isGroup : Bool) :
     ExportM Term := do
   let #[type, inst, generators] := args | throwError "unexpected `closure`"
-  let (monoid, product, unit) :=
-    if isAdditive then (`AddMonoid, ``HAdd.hAdd, 0) else (`Monoid, ``HMul.hMul, 1)
-  let laws ← withDefault (synthInstance? (← mkAppM monoid #[type]))
-  unless ← (laws.toList.anyM isLibraryInstance <&&> isLibraryInstance inst : MetaM Bool) do
+  let (monoid, operation, product, unit) :=
+    if isAdditive then (`AddMonoid, ``HAdd, ``HAdd.hAdd, 0) else (`Monoid, ``HMul, ``HMul.hMul, 1)
+  -- The product and the unit below are found by instance search, where the user's own could win.
+  let classes := #[← mkAppM monoid #[type], ← mkAppM operation #[type, type, type],
+    ← mkAppM ``OfNat #[type, mkRawNatLit unit]]
+  let isUsual (wanted : Expr) : MetaM Bool := do
+    (← honestInstance? wanted).toList.anyM isLibraryInstance
+  unless ← (classes.allM isUsual <&&> isLibraryInstance inst : MetaM Bool) do
     let value ← instantiateValueLevelParams (← getConstInfo f.constName!) f.constLevels!
     return ← translate (value.beta args)
   let step ← withDefault <| withLocalDeclD `a type fun a => withLocalDeclD `b type fun b =>
     withLocalDeclD `g type fun g => do
       let isNext (long short : Expr) := do mkEq (← mkAppM product #[short, g]) long
       let related ← if isGroup then pure (mkOr (← isNext a b) (← isNext b a)) else isNext a b
-      let byGenerator ← mkLambdaFVars #[g] (mkAnd (.app generators g) related)
+      let byGenerator ← mkLambdaFVars #[g] (mkAnd (.app (← asFunction generators) g) related)
       mkLambdaFVars #[a, b] (← mkAppM ``Exists #[byGenerator])
   translate <| ← withDefault <| withLocalDeclD `x type fun x => do
     mkLambdaFVars #[x] (← mkAppM `Relation.ReflTransGen #[step, x, ← mkNumeral type unit])
+
+/-- `a < b` on strings, as on their characters. Lean 4.36 compares bytes, which gives the same order. -/
+private def translateStringOrder (inst a b : Expr) : ExportM Term := do
+  unless ← isLibraryInstance inst do return ← translate (mkApp2 (.proj ``LT 0 inst) a b)
+  let characters (s : Expr) := Expr.app (mkConst ``String.toList) s
+  translate (← withDefault (mkLT (characters a) (characters b)))
 
 /-- The rule for a library constant, if it has one: its arity and its translation. -/
 def specialRule? (f : Expr) (args : Array Expr) : Option (Nat × ExportM Term) :=
@@ -104,6 +125,13 @@ def specialRule? (f : Expr) (args : Array Expr) : Option (Nat × ExportM Term) :
     quantify translate false name (given 0) (translate <| (given 1).beta #[·]))
   | ``Decidable.decide => some (2, arg 0)
   | ``ite => some (5, return .ite (← arg 1) (← branch 5 (given 3)) (← branch 5 (given 4)))
+  | ``dite => some (5, do
+    let under (condition e : Expr) := withLocalDeclD `h condition fun h => branch 5 (.app e h)
+    return .ite (← arg 1) (← under (given 1) (given 3)) (← under (mkNot (given 1)) (given 4)))
+  | ``LT.lt =>
+    if (given 0).isConstOf ``String then
+      some (4, translateStringOrder translate (given 1) (given 2) (given 3))
+    else none
   | ``Quot => some (2, translateQuotient translate (given 0) (given 1))
   | ``Quot.mk => some (3, translateClass translate (given 0) (given 1) (given 2))
   | ``Quot.lift =>
@@ -118,6 +146,10 @@ def specialRule? (f : Expr) (args : Array Expr) : Option (Nat × ExportM Term) :
   | `Filter.Eventually => some (3, translateEventually translate (given 0) (given 1) (given 2))
   | ``WellFounded.fix => recursion 6 owner (unfoldFix translate)
   | `WellFounded.Nat.fix => recursion 5 owner (unfoldFix translate)
+  | `Lean.Loop.forIn => some (6, do
+    let call ← callDefinition translate (owner (← read).enclosing) f (args.extract 0 6) (· != 4)
+      (unfoldLoop translate)
+    applyTo translate call (args.extract 6))
   | `LeanOracle.grundy => recursion 3 (fun _ => f.constName!) (unfoldGrundy translate)
   | _ => none
 

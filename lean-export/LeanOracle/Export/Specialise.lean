@@ -34,23 +34,32 @@ private partial def generalise (f : Expr) (args : Array Expr) (fixed : Nat → B
 private def passed (args : Array Expr) : ExportM (Array Expr) :=
   args.filterM fun arg => return !(← kindOfValue arg).isErased
 
+/-- Gives an outermost definition a limit of its own. One that is too costly becomes unsupported, so
+the rest of the statement is still evaluated, and later statements do not pay for it again. -/
+private def withinLimit (body : ExportM Term) : ExportM Term := do
+  unless (← read).enclosing.length == 1 do return ← body
+  let before ← get
+  tryCatchRuntimeEx (withWorkLimit definitionWork body) fun _ => do
+    set before
+    unsupported "a definition that takes so much work to unfold"
+
 private def define (name : Name) (source : Expr) (body : Expr → ExportM Term) : ExportM Nat := do
-  let outer ← get
-  let id := outer.definitions.size
   let label := toString (userName name)
-  set { outer with
+  let (id, outerScope) ← modifyGet fun s => ((s.definitions.size, s.scope), { s with
     scope := {}
-    definitions := outer.definitions.push { name := label }
-    sources := outer.sources.push (source, {})
-    definitionIds := outer.definitionIds.insert source id }
+    definitions := s.definitions.push { name := label }
+    sources := s.sources.push (source, {})
+    definitionIds := s.definitionIds.insert source s.definitions.size })
   let enter (c : Context) := { c with enclosing := name :: c.enclosing, inlined := none }
   let definition : Definition ← withReader enter <| withLCtx {} #[] <|
     lambdaTelescope source fun xs call => do
       let params ← (← passed xs).mapM declare
-      let body ← try body call catch error => unsupported (← error.toMessageData.toString)
-      return { name := label, params, result := ← representation (← inferType call), body }
+      let result ← representation (← inferType call)
+      let body ← withinLimit <|
+        try body call catch error => unsupported (← error.toMessageData.toString)
+      return { name := label, params, result, body }
   modify fun s => { s with
-    scope := outer.scope
+    scope := outerScope
     definitions := s.definitions.set! id definition
     sources := s.sources.set! id (source, s.scope.uses) }
   return id
@@ -72,8 +81,8 @@ def callDefinition (translate : Translate) (name : Name) (f : Expr) (args : Arra
   modify fun s => { s with scope.uses.definitions := s.scope.uses.definitions.push id }
   let actual := captured ++ (args.zipIdx.filter (!fixed ·.2)).map (·.1)
   -- The definition's own parameter types decide what is erased, so that both sides agree.
-  let erased ← lambdaTelescope source fun xs _ => xs.mapM fun x => return (← kindOfValue x).isErased
-  return .call id (← ((actual.zip erased).filter (!·.2)).mapM (translateArgument translate ·.1))
+  let isErased ← lambdaTelescope source fun xs _ => xs.mapM fun x => return (← kindOfValue x).isErased
+  return .call id (← ((actual.zip isErased).filter (!·.2)).mapM (translateArgument translate ·.1))
 
 /-- Which of the first `arity` parameters of `f` are substituted, not passed. -/
 def staticParameters (f : Expr) (arity : Nat) (recursive : Bool) : ExportM (Array Bool) := do
@@ -99,7 +108,8 @@ def reachedBridges : ExportM (Array String) := do
   let mut pending := #[state.scope.uses]
   let mut seen : Std.HashSet Nat := {}
   let mut bridges : Array String := #[]
-  while let some uses := pending.back? do
+  while !pending.isEmpty do
+    let uses := pending.back!
     pending := pending.pop
     bridges := bridges ++ uses.bridges
     for id in uses.definitions do

@@ -15,7 +15,8 @@ private def translateInductive (translate : Translate) (f : Expr) (info : Induct
   let e := mkAppN f args
   let isPredicate ← isProp e
   if isPredicate && !info.isRec then return ← translate (← invertPredicate info e)
-  if isClass (← getEnv) info.name then return ← unsupported s!"the class `{userName info.name}`"
+  if isClass (← getEnv) info.name then
+    return ← unsupported s!"all instances of the class `{userName info.name}`"
   let static ← staticParameters f args.size (recursive := true)
   callDefinition translate info.name f args (static[·]!) fun e => do
     if isPredicate then translate (← invertPredicate info e) else describeInductive translate info e
@@ -41,7 +42,7 @@ private def translateConstant (translate : Translate) (f : Expr) (args : Array E
   | .inductInfo info =>
     saturate translate f args (info.numParams + info.numIndices) <|
       translateInductive translate f info args
-  | .opaqueInfo _ => unsupported s!"`{userName name}`, which is opaque or partial"
+  | .opaqueInfo _ => unsupported s!"`{userName name}`, which is `opaque` or `partial`"
   | _ => unsupported s!"`{userName name}`, which has no definition"
 
 private def translatePi (translate : Translate) (e : Expr) : ExportM Term := do
@@ -72,7 +73,7 @@ partial def translate (e : Expr) : ExportM Term := withIncRecDepth do
   | .fvar id =>
     match (← get).scope.ids[id]? with
     | some index => applyTo translate (.var index) args
-    | none => unsupported s!"the erased value `{← display e}`"
+    | none => unsupported s!"the proof or instance `{← display e}` as a value"
   | f@(.const name _) =>
     if let some n ← naturalLiteral? then return .nat n
     try translateConstant translate f args

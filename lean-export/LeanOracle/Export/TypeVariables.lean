@@ -6,16 +6,25 @@ namespace LeanOracle.Export
 
 open Lean Meta
 
+private def lowestLevel (type : Expr) (u : Name) : Nat :=
+  if (type.find? (· == .sort (.param u))).isSome then 1 else 0
+
 /-- The smallest universes at which every sort variable can be a `Type`. -/
 def lowerUniverses (levelParams : List Name) (type : Expr) : Expr :=
-  type.instantiateLevelParams levelParams <| levelParams.map fun u =>
-    if (type.find? (· == .sort (.param u))).isSome then .succ .zero else .zero
+  type.instantiateLevelParams levelParams (levelParams.map (.ofNat <| lowestLevel type ·))
 
-/-- An instance that rests on nothing unproved. -/
-def honestInstance? (type : Expr) : MetaM (Option Expr) := do
-  let found ← try withDefault (synthInstance? type) catch _ => pure none
-  let env ← getEnv
-  return found.filter (assumption? env · |>.isNone)
+/-- Whether `u` is the universe of one of the statement's type variables. -/
+private def isUniverseOfVariable (u : Name) : Expr → Bool
+  | .forallE _ type body _ =>
+    [Expr.sort (.param u), .sort (.succ (.param u))].contains type.cleanupAnnotations.getForallBody ||
+      isUniverseOfVariable u body
+  | .mdata _ inner => isUniverseOfVariable u inner
+  | _ => false
+
+/-- What `lowerUniverses` fixes, for the range. The choice of a type already tells its universe. -/
+def universeChoices (levelParams : List Name) (type : Expr) : Array (String × String) :=
+  (levelParams.filter (!isUniverseOfVariable · type)).toArray.map fun u =>
+    (s!"universe {u.eraseMacroScopes}", toString (lowestLevel type u))
 
 /--
 What the statement's instance binders lack, counted up to `enough`. A missing law is only a hypothesis
@@ -57,16 +66,18 @@ def constantFamily (sort type : Expr) : MetaM Expr := do
 
 /-- The first type that has the most of the instances that `body` asks of its variable. -/
 def chooseType (sort body size : Expr) : MetaM TypeChoice := do
+  -- The range names the choice, so nothing rests on these being the library's.
   let env ← getEnv
-  let numbers := [``Nat, ``Int, `Rat].filter (isLibrary env) |>.map (TypeChoice.fixed <| mkConst ·)
-  let group := [`Equiv.Perm].filter (isLibrary env) |>.map fun perm =>
+  let isAtHand (name : Name) := Bridge.isLibrary env name && isInView env name
+  let numbers := [``Nat, ``Int, `Rat].filter isAtHand |>.map (TypeChoice.fixed <| mkConst ·)
+  let group := [`Equiv.Perm].filter isAtHand |>.map fun perm =>
     TypeChoice.fixed (.app (mkConst perm [.succ .zero]) (.app (mkConst ``Fin) (mkNatLit 3)))
-  let commutative := [`Multiplicative].filter (isLibrary env) |>.map fun tag =>
+  let commutative := [`Multiplicative].filter isAtHand |>.map fun tag =>
     TypeChoice.fixed (.app (mkConst tag [.zero]) (mkConst ``Int))
   let option := mkConst ``Option [.zero]
   let monad := if ← isDefEq sort (← inferType option) then [TypeChoice.fixed option] else []
   let mut best : Option (TypeChoice × Nat) := none
-  for choice in [.finite 0, .finite 1, .finite 2] ++ numbers ++ group ++ commutative ++ monad do
+  for choice in [0, 1, 2].map TypeChoice.finite ++ numbers ++ group ++ commutative ++ monad do
     let statement := body.instantiate1 (← constantFamily sort (choice.type size))
     let missing ← missingInstances statement (best.elim 10000 (·.2))
     if missing == 0 then return choice

@@ -16,17 +16,21 @@ private def rightSide (equation : Name) (levels : List Level) : MetaM Expr := do
 
 /-- The logical meaning of a definition, with recursion as its author wrote it. -/
 private def definingValue (info : DefinitionVal) (levels : List Level) : MetaM Expr := do
+  let env ← getEnv
+  -- Lean proves this equation only on demand. That is slow, and it can fail outside the
+  -- definition's own file, as it does for a classical `if`.
+  if let some written := Elab.Structural.eqnInfoExt.find? env info.name then
+    return written.value.instantiateLevelParams written.levelParams levels
   if ← isRecursiveDefinition info.name then
     if let some equation ← withDefault (getUnfoldEqnFor? info.name) then
       return ← rightSide equation levels
   -- Mathlib's `irreducible_def` hides the value in an opaque constant, and proves this equation.
   let equation := info.name.appendAfter "_def"
-  let env ← getEnv
   let isOpaque (name : Name) := env.find? name matches some (.opaqueInfo _)
-  if info.value.getUsedConstants.any isOpaque && (env.find? equation).any (·.isTheorem) then
-    let states (e : Expr) := e.eq?.any (·.2.1.isAppOf info.name)
-    if states (← getConstInfo equation).type.getForallBody then
-      if (assumption? env (mkConst equation)).isNone then return ← rightSide equation levels
+  if info.value.getUsedConstants.any isOpaque && isInView env equation then
+    if let .thmInfo { type, .. } ← getConstInfo equation then
+      let states := type.getForallBody.eq?.any (·.2.1.isAppOf info.name)
+      if states && (← assumptionOf? #[equation]).isNone then return ← rightSide equation levels
   return info.value.instantiateLevelParams info.levelParams levels
 
 /-- For an eliminator such as a matcher, the positions of the values that it inspects. Its other
@@ -55,7 +59,9 @@ def translateDefinition (translate : Translate) (f : Expr) (info : DefinitionVal
   let value := definingValue info f.constLevels!
   let recursive ← isRecursiveDefinition info.name
   let arity := info.type.getForallArity
-  let inlining (k : ExportM Term) :=
+  let inlining (k : ExportM Term) := do
+    if (← read).inlined.isNone && (← read).enclosing.isEmpty && named.isSome then
+      modify ({ · with unfolding := named })
     withReader (fun c => { c with inlined := c.inlined <|> named }) k
   unless recursive do
     if Compiler.hasMacroInlineAttribute (← getEnv) info.name then

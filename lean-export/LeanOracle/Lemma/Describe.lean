@@ -90,7 +90,7 @@ private def tableFor (shared : IO.Ref Shared) (r : Tactic.Recursive) : ExportM (
 private def recipe (shared : IO.Ref Shared) (module : Name) (found : Found) : ExportM Json := do
   let env ← getEnv
   let statement := lowerUniverses found.levelParams found.statement
-  if let some path := assumption? env statement then throwError describeAssumption path
+  if let some path ← assumption? statement then throwError describeAssumption path
   let name := userName found.name
   let .str «namespace» base := name | throwError "its name ends in a number"
   let rules := (← read).bridges.toArray.flatMap (·.2.map (·.name.toName))

@@ -106,9 +106,9 @@ private def statement (module : Name) (name : String) (claims : Array Json) (wor
 
 private def exportFunction (module : Name) (name : String) (f : Expr) (moves : Option Expr)
     (reading : String) : ExportM Json := do
-  modify ({ · with scope := {}, kinds := {}, representations := {} })
+  startStatement
   for e in #[f] ++ moves.toArray do
-    if let some path := assumption? (← getEnv) e then throwError describeAssumption path
+    if let some path ← assumption? e then throwError describeAssumption path
   let finish (xs : Array Expr) (body : Expr) : ExportM Json := do
     if (← isProof body) || (← isType body <&&> not <$> isProp body) then
       throwError "it is a proof or a type, which has no value to show"
@@ -129,16 +129,14 @@ private def statements (module : Name) (question : Question) : ExportM (Array Js
   let hasEquivalence := (own.getObjValD "wording").getObjValD "equivalence" != .null
   unless hasEquivalence && !games.hasLooseBVars do return #[own]
   let others ← (← families games).filterMapM fun family => do
-    if (assumption? (← getEnv) family).isSome then return none
+    if (← assumption? family).isSome then return none
     some <$> exportFunction module (toString (userName family.constName!)) family none "function"
   return #[own] ++ others
 
-def answer (request : Request) (whole : Json) : MetaM Json := do
+def answer (whole : Json) (module : Name) : ExportM (Array Json) := do
   let question : Question ← ofExcept (whole.getObjValAs? Question "question")
-  let module := request.moduleNames[0]!
   -- This makes the module's private names visible.
   modifyEnv (·.setMainModule module)
-  let (statements, state) ← ((statements module question).run (← request.context)).run {}
-  return document state statements
+  statements module question
 
 end LeanOracle.Query

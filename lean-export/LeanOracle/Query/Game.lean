@@ -43,7 +43,8 @@ private def ownDefinitions (type : Expr) : MetaM (Array Expr) := do
   let mentioned := type.getUsedConstants
   (← ownConstants).filterMapM fun (_, name) => do
     let info ← getConstInfo name
-    unless info.isDefinition && info.type.getUsedConstants.any mentioned.contains do return none
+    unless (info matches .defnInfo _) && info.type.getUsedConstants.any mentioned.contains do
+      return none
     observing? do
       let constant ← mkConstWithFreshMVarLevels name
       guard (← withReducible (isDefEq (← inferType constant) type))

@@ -10,8 +10,7 @@ open Lean Meta Elab
 def ownConstants : CoreM (Array (Name × Name)) := do
   let env ← getEnv
   return (env.header.moduleNames.zip env.header.moduleData).flatMap fun (module, data) =>
-    if [`Init, `Std, `Lean, `Batteries, `Mathlib, `Aesop, `Qq, `Plausible, `ProofWidgets,
-        `ImportGraph, `LeanSearchClient, `LeanOracle].contains module.getRoot then #[]
+    if (`LeanOracle :: Bridge.libraryRoots).contains module.getRoot then #[]
     else (data.constNames.filter fun name => !(Export.userName name).isInternalDetail).map (module, ·)
 
 /-- The namespaces around `name`, innermost first, without those of the project's own constants. -/

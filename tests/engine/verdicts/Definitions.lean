@@ -97,6 +97,7 @@ def squeezed (n : Nat) : Fin 3 := ⟨n, wishful n⟩
 -- expect: unsupported, says wishful
 theorem rests_on_an_axiom (n : Nat) : (squeezed n).val < 3 := sorry
 
+-- expect: unsupported, says `sorry` in `rests_on_an_axiom`
 theorem merely_uses_one : (squeezed 0).val < 3 := rests_on_an_axiom 0
 
 theorem proved : 1 + 1 = 2 := rfl
