@@ -11,6 +11,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+/// The binary that Cargo built for this test.
 pub const BINARY: &str = env!("CARGO_BIN_EXE_lean-oracle");
 
 /// A path in this repository.
@@ -97,8 +98,10 @@ impl Folder {
         command
     }
 
+    /// `LEAN_ORACLE_BINARY` names another binary to test, such as a release.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = self.program(BINARY);
+        let binary = env::var_os("LEAN_ORACLE_BINARY").unwrap_or(BINARY.into());
+        let mut command = self.program(std::path::absolute(binary).unwrap());
         command.args(arguments);
         command
     }

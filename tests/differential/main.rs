@@ -1,101 +1,76 @@
-//! Compiled code and the reference evaluator must come to the same reports.
+//! Generated statements, whose verdicts are held against an answer that comes from elsewhere.
+//! docs/testing.md says how to run more of them.
 
 #[path = "../common/mod.rs"]
 mod common;
-mod grammar;
 
-use common::Folder;
-use grammar::Grammar;
+mod engines;
+mod grammar;
+mod inductives;
+mod negations;
+mod operations;
+mod property;
+mod solver;
+
+use std::collections::HashMap;
+
+use common::{Folder, Run};
 use serde_json::Value;
 
-fn exported(source: &str) -> Folder {
-    let folder = Folder::with(&[("Subject.lean", source)]);
-    folder
-        .oracle("export Subject.lean --no-lemmas --out subject.json")
-        .exits(0);
-    folder
-}
+/// The statements of one Lean file, exported once for any number of checks.
+struct Exported(Folder);
 
-/// The reports, on which both engines must agree.
-#[track_caller]
-fn agreed(folder: &Folder, range: &str) -> Vec<Value> {
-    let [reference, compiled] = ["reference", "compiled"].map(|engine| {
-        let command = format!("check subject.json {range} --engine {engine} --format json");
-        let mut reports = folder.oracle(&command).statements();
-        for report in reports
-            .iter_mut()
-            .filter(|report| report["verdict"] == "refuted")
-        {
-            // After a refutation the count promises nothing.
-            report["cases"] = Value::Null;
-        }
-        reports
-    });
-    assert_eq!(reference.len(), compiled.len());
-    for (reference, compiled) in reference.iter().zip(&compiled) {
-        assert_eq!(reference, compiled);
+impl Exported {
+    #[track_caller]
+    fn new(source: &str) -> Self {
+        let folder = Folder::with(&[("Subject.lean", source)]);
+        let run = folder.oracle("export Subject.lean --no-lemmas --out subject.json");
+        assert_eq!(run.code, Some(0), "{}{}\n{source}", run.stdout, run.stderr);
+        Self(folder)
     }
-    reference
+
+    fn run(&self, options: &str) -> Run {
+        let command = format!("check subject.json {options} --format json");
+        self.0.oracle(&command)
+    }
+
+    /// The report of each statement, in the order of the file.
+    #[track_caller]
+    fn check(&self, options: &str) -> Vec<Value> {
+        self.run(options).statements()
+    }
 }
 
-fn count(reports: &[Value], verdict: &str) -> usize {
-    reports
-        .iter()
-        .filter(|report| report["verdict"] == verdict)
-        .count()
+/// Runs a file in which each `#eval` prints a label and then some words, and gives the words by
+/// label. A command with an error has no entry; Lean's whole output comes second.
+fn evaluate(source: &str) -> (HashMap<String, Vec<String>>, String) {
+    let folder = Folder::with(&[("Answers.lean", source)]);
+    let output = Run::of(folder.program("lean").arg("Answers.lean")).stdout;
+    let entry = |line: &str| {
+        let mut words = line.strip_prefix("answer ")?.split(' ').map(String::from);
+        Some((words.next()?, words.collect()))
+    };
+    (output.lines().filter_map(entry).collect(), output)
 }
 
-/// `ENGINES_SEED` gives other statements.
-#[test]
-fn generated_statements_get_the_same_reports() {
-    let seed = std::env::var("ENGINES_SEED").map_or(1, |seed| seed.parse().unwrap());
-    let mut grammar = Grammar::new(seed);
-    let statements: String = (0..Grammar::round())
-        .map(|at| grammar.statement(at))
-        .collect();
-    let folder = exported(&format!(
-        "{}
-{statements}",
-        include_str!("Prelude.lean")
-    ));
-    let reports = agreed(
-        &folder,
-        "--bound 5 --range c=1..9 --range z=-3..2 --range xs=0..2",
-    );
-    assert_eq!(reports.len(), Grammar::round());
-    assert!(count(&reports, "holds") > reports.len() / 2);
-    assert!(count(&reports, "refuted") > 3);
-    // With this many values of `a`, compiled code runs all the loops and not only the inner ones.
-    agreed(
-        &folder,
-        "--only s*0 --only s*5 --bound 3 --range a=0..140 --range c=2..150",
-    );
+/// The command that makes [`evaluate`] give the elements of a Lean list.
+fn answer(label: &str, list: &str) -> String {
+    format!(
+        "#eval IO.println (\" \".intercalate (\"answer {label}\" :: List.map toString ({list})))\n"
+    )
 }
 
-#[test]
-#[ignore = "needs Mathlib"]
-fn finsets_and_multisets_get_the_same_reports() {
-    let reports = agreed(&exported(include_str!("Finsets.lean")), "--bound 9");
-    assert_eq!(count(&reports, "holds"), reports.len());
-}
-
-/// The reference evaluator's own table for this would take several times the memory allowed.
-#[test]
-fn a_distant_counterexample_is_explained_from_the_compiled_table() {
-    let folder = exported(
-        "def walk : Nat → Nat → Nat → Nat
-  | x + 1, y + 1, z + 1 =>
-    (walk x (y + 1) (z + 1) + walk (x + 1) y (z + 1) + walk (x + 1) (y + 1) z) % 5
-  | _, _, _ => 1
-
-theorem distant (x y z : Nat) : walk x y z < 5 ∧ x + y + z < 600 := sorry
-",
-    );
-    let run = folder.oracle("check subject.json --bound 200 --memory 200 --format json");
-    let report = run.exits(1).statement("distant");
-    assert_eq!(
-        report["counterexample"],
-        serde_json::json!({"x": "200", "y": "200", "z": "200"})
-    );
-    assert_eq!(report["smallest"], true);
+/// A verdict in a few words, for the message of a failure.
+fn summary(report: &Value) -> String {
+    let members = [
+        "verdict",
+        "range_text",
+        "cases",
+        "complete",
+        "counterexample",
+        "reason",
+    ];
+    let given = members.iter().filter(|key| !report[key].is_null());
+    let texts: Vec<_> = given.map(|key| format!("{key}: {}", report[key])).collect();
+    texts.join(", ")
 }
