@@ -251,7 +251,9 @@ fn scaling(is_chosen: impl Fn(&str) -> bool) {
 /// A second of budget is counted in work. This shows how many CPU seconds it really takes.
 fn budget() {
     let source = include_str!("Budget.lean");
-    let statements = source.lines().filter_map(|line| line.strip_prefix("theorem ")?.split(' ').next());
+    let statements = source
+        .lines()
+        .filter_map(|line| line.strip_prefix("theorem ")?.split(' ').next());
     let subject = Subject::of_source(source, "");
     for name in statements {
         let command = format!("check subject.json --only {name} --budget 1");

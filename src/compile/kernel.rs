@@ -147,7 +147,8 @@ impl Session {
         memory.words[SCRATCH..][..3].copy_from_slice(&[is_new.into(), given.start, given.end]);
         let mut at = SCRATCH + 3;
         for (variable, shape) in &links.inputs {
-            host.machine().charge(CONVERSION_COST * assignment[*variable].weight());
+            host.machine()
+                .charge(CONVERSION_COST * assignment[*variable].weight());
             memory.write(shape, &assignment[*variable], at)?;
             at += shape.width();
         }

@@ -92,12 +92,16 @@ impl Domain {
             | Domain::Types
             | Domain::TypeSizes { .. }
             | Domain::Strings => 0,
-            Domain::List(element) | Domain::Multiset(element) | Domain::Finset(element) => element.weight(),
-            Domain::Equiv(from, to) => from.weight() + to.weight(),
-            Domain::Pi(base, value) | Domain::Finsupp(base, value) | Domain::Quotient(base, value) => {
-                base.weight() + value.weight()
+            Domain::List(element) | Domain::Multiset(element) | Domain::Finset(element) => {
+                element.weight()
             }
-            Domain::Inductive(_, fields) | Domain::Wrapper(_, fields) => fields.iter().map(Value::weight).sum(),
+            Domain::Equiv(from, to) => from.weight() + to.weight(),
+            Domain::Pi(base, value)
+            | Domain::Finsupp(base, value)
+            | Domain::Quotient(base, value) => base.weight() + value.weight(),
+            Domain::Inductive(_, fields) | Domain::Wrapper(_, fields) => {
+                fields.iter().map(Value::weight).sum()
+            }
         }
     }
 

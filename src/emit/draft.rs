@@ -12,7 +12,7 @@ use super::signature::{self, Bound};
 use crate::export::lemma::{Parameter, Recipe, Signature, Slot};
 use crate::export::{Claim, Statement, Variable};
 use crate::output::counted;
-use crate::search::{Case, Outcome, Range};
+use crate::search::{Case, Outcome, Range, TOO_LARGE};
 
 /// Each costs Lean about as much as stating the original does.
 const MOST_INSTANCES: usize = 3;
@@ -97,7 +97,7 @@ impl Drafter<'_> {
                 }
                 case.assignment
                     .iter()
-                    .find(|(name, _)| name == source)
+                    .find(|(name, value)| name == source && value != TOO_LARGE)
                     .map(|(_, value)| value.clone())
             }
         };

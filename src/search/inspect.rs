@@ -13,6 +13,8 @@ use crate::value::Value;
 const MOST_PARTS: usize = 3;
 const MOST_VALUES: usize = 12;
 const HEAVIEST_SHOWN: u64 = 1 << 14;
+/// Stands in for a heavier value. It is not Lean syntax.
+pub const TOO_LARGE: &str = "⋯ (too large to show)";
 
 /// What a part of the claim is evaluated as. Parts are told apart by their addresses, which cannot
 /// change while the claim is borrowed.
@@ -179,7 +181,7 @@ impl<'a> Inspector<'a> {
     /// As [`Inspector::print`], but a value that nobody could read is only named as such.
     fn print_briefly(&mut self, domain: &'a Term, value: &Value) -> Eval<String> {
         match value.weight() > HEAVIEST_SHOWN {
-            true => Ok("⋯ (too large to show)".into()),
+            true => Ok(TOO_LARGE.into()),
             false => self.print(domain, value),
         }
     }

@@ -20,7 +20,7 @@ mod verdict;
 mod walk;
 
 pub use engine::Engine;
-pub use inspect::Inspector;
+pub use inspect::{Inspector, TOO_LARGE};
 pub use outcome::*;
 pub use plan::{Bound, Step};
 pub use range::*;

@@ -199,7 +199,11 @@ impl Solver<'_, '_> {
     pub fn differ(&mut self, left: &Sym, right: &Sym) -> bool {
         match (left, right) {
             // The evaluator compares these, as it alone can stop at a limit.
-            (Sym::Known(this), Sym::Known(that)) if this.weight().min(that.weight()) > HEAVIEST_COMPARED => true,
+            (Sym::Known(this), Sym::Known(that))
+                if this.weight().min(that.weight()) > HEAVIEST_COMPARED =>
+            {
+                true
+            }
             (Sym::Hole(hole), Sym::Known(value)) | (Sym::Known(value), Sym::Hole(hole)) => {
                 self.holes[*hole].exclude(value)
             }

@@ -70,30 +70,54 @@ theorem costly (n : Nat) (h : (List.range (n * 3000)).all (fun i => (List.range 
 ";
 
 fn outsized(options: &str) -> crate::common::Run {
-    Folder::with(&[("Outsized.lean", OUTSIZED)]).oracle(&format!("check Outsized.lean {options} --format json"))
+    Folder::with(&[("Outsized.lean", OUTSIZED)])
+        .oracle(&format!("check Outsized.lean {options} --format json"))
 }
 
 #[test]
 fn outsized_values_are_compared_within_the_limits_and_not_printed() {
     let run = outsized("--only deep --only *shared --only long");
-    assert_eq!(run.verdicts(), ["deep refuted", "shared refuted", "both_shared unknown", "long refuted"]);
+    assert_eq!(
+        run.verdicts(),
+        [
+            "deep refuted",
+            "shared refuted",
+            "both_shared unknown",
+            "long refuted"
+        ]
+    );
     assert_eq!(run.statement("both_shared")["limit"], "collection-size");
-    assert_eq!(run.statement("long")["counterexample"]["xs"], "⋯ (too large to show)");
+    assert_eq!(
+        run.statement("long")["counterexample"]["xs"],
+        "⋯ (too large to show)"
+    );
     let run = outsized("--only in_a_type --only differing");
     assert_eq!(run.verdicts(), ["in_a_type unknown", "differing unknown"]);
-    assert_eq!(outsized("--only occurs --timeout 0.3").statement("occurs")["limit"], "time");
+    assert_eq!(
+        outsized("--only occurs --timeout 0.3").statement("occurs")["limit"],
+        "time"
+    );
 }
 
 #[test]
 fn a_compiled_loop_that_never_returns_reaches_the_depth_limit() {
     let statement = outsized("--only returns --bound 60000 --engine compiled").statement("returns");
-    assert_eq!([&statement["verdict"], &statement["limit"]], ["unknown", "recursion-depth"]);
+    assert_eq!(
+        [&statement["verdict"], &statement["limit"]],
+        ["unknown", "recursion-depth"]
+    );
 }
 
 #[test]
 fn a_budget_that_ends_before_any_case_is_not_vacuous_and_blames_no_clock() {
     let statement = outsized("--only costly --budget 0.01 --engine reference").statement("costly");
-    assert_eq!([&statement["verdict"], &statement["limit"]], ["unknown", "budget"]);
+    assert_eq!(
+        [&statement["verdict"], &statement["limit"]],
+        ["unknown", "budget"]
+    );
     let reason = statement["reason"].as_str().unwrap();
-    assert!(reason.contains("`--budget`") && !reason.contains("time"), "{reason}");
+    assert!(
+        reason.contains("`--budget`") && !reason.contains("time"),
+        "{reason}"
+    );
 }

@@ -77,12 +77,28 @@ fn a_range_reaches_its_limit_and_is_refused_beyond() {
     assert_eq!(statement["counterexample"]["n"], edge.to_string());
 
     let (folder, beyond) = (Folder::with(&[("Ranges.lean", SOURCE)]), edge + 1);
-    for option in [format!("--bound {beyond}"), format!("--range n=0..{beyond}"), format!("--range n=-{beyond}..0")] {
-        folder.oracle(&format!("check Ranges.lean {option}")).exits(2).says("at most 2^62");
+    for option in [
+        format!("--bound {beyond}"),
+        format!("--range n=0..{beyond}"),
+        format!("--range n=-{beyond}..0"),
+    ] {
+        folder
+            .oracle(&format!("check Ranges.lean {option}"))
+            .exits(2)
+            .says("at most 2^62");
     }
-    for setting in [format!("bound = {beyond}"), format!("range.n = \"0..{beyond}\"")] {
-        folder.write("lean-oracle.toml", format!("version = 1\n[search]\n{setting}\n"));
-        folder.oracle("check Ranges.lean").exits(2).says("at most 2^62");
+    for setting in [
+        format!("bound = {beyond}"),
+        format!("range.n = \"0..{beyond}\""),
+    ] {
+        folder.write(
+            "lean-oracle.toml",
+            format!("version = 1\n[search]\n{setting}\n"),
+        );
+        folder
+            .oracle("check Ranges.lean")
+            .exits(2)
+            .says("at most 2^62");
     }
 }
 
@@ -91,20 +107,27 @@ fn every_interval_that_restricts_the_search_is_printed() {
     let computed = check("computed", "--bound 10 --range b=0..102");
     assert_eq!(computed["range_text"], "a ≤ 10; b in 0..102");
     assert_eq!(computed["cases"], 3);
-    assert_eq!(check("flag", "--bound 3 --range b=1..1")["range_text"], "b of size 1..1; k ≤ 3");
+    assert_eq!(
+        check("flag", "--bound 3 --range b=1..1")["range_text"],
+        "b of size 1..1; k ≤ 3"
+    );
     let fraction = check("computed_fraction", "--bound 3 --range q=0..3");
     assert_eq!(fraction["counterexample"]["q"], "-2");
 }
 
 #[test]
 fn probes_reach_the_ends_of_machine_words() {
-    assert_eq!(check("word", "--budget 0.2")["counterexample"]["x"], "4294967295");
+    assert_eq!(
+        check("word", "--budget 0.2")["counterexample"]["x"],
+        "4294967295"
+    );
 }
 
 #[test]
 fn a_budget_buys_the_same_range_on_any_number_of_threads_and_every_time() {
     for name in ["tabled", "pairs"] {
-        let [first, others @ ..] = [1, 2, 7].map(|jobs| check(name, &format!("--budget 0.3 --jobs {jobs}")));
+        let [first, others @ ..] =
+            [1, 2, 7].map(|jobs| check(name, &format!("--budget 0.3 --jobs {jobs}")));
         assert!(first["range"]["bound"].as_u64() > Some(100), "{first}");
         assert_eq!(others, [first.clone(), first]);
     }
@@ -116,9 +139,18 @@ fn an_equivalence_is_idle_only_if_it_is_in_every_shard() {
     for (bound, is_idle) in [(36, true), (37, false)] {
         for shard in 1..=2 {
             let options = format!("--only rare --bound {bound} --shard {shard}/2 --format json");
-            folder.write(format!("{shard}.json"), folder.oracle(&format!("check Ranges.lean {options}")).stdout);
+            folder.write(
+                format!("{shard}.json"),
+                folder
+                    .oracle(&format!("check Ranges.lean {options}"))
+                    .stdout,
+            );
         }
         let merged = folder.oracle("merge 1.json 2.json").exits(0);
-        assert_eq!(merged.stdout.contains("neither side"), is_idle, "{merged:?}");
+        assert_eq!(
+            merged.stdout.contains("neither side"),
+            is_idle,
+            "{merged:?}"
+        );
     }
 }
