@@ -39,7 +39,8 @@ private def vocabulary : ExportM (Array Name) := do
     for (operation, _) in ← withCurrHeartbeats (withTransparency .all (nativeOperations name)) do
       for carrier in operation.carriers do
         names := names ++ (← withCurrHeartbeats (instancesAt name carrier.toName))
-  let isOutsideCore (name : Name) := (homeOf? env name).any ([`Batteries, `Mathlib].contains ·.getRoot)
+  let isOutsideCore (name : Name) :=
+    (homeOf? env name).any ([`Batteries, `Mathlib].contains ·.getRoot)
   return ((names.filter isOutsideCore).qsort Name.lt).eraseReps
 
 /-- Prints the digests of the library's vocabulary, and warns of any operation whose signature does

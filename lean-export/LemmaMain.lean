@@ -6,5 +6,6 @@ open LeanOracle
 /-- The exporter, with what lemma files need as well: `lean --run LemmaMain.lean REQUEST.json`. -/
 unsafe def main (args : List String) : IO UInt32 :=
   Export.run args `LeanOracle.Support.Table fun module => do
-    let shared ← IO.mkRef {}
-    return fun found statement => statement.setObjVal! "lemma" <$> Lemma.describe shared module found
+    let planners ← Lemma.planners.mapM (· module)
+    return fun found statement =>
+      return { statement with «lemma» := ← Lemma.describe planners module found }

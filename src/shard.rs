@@ -10,8 +10,10 @@ use crate::digest::{BUILD, Digest};
 use crate::export::{Export, Fingerprints, Statement};
 use crate::files;
 use crate::lean::Problem;
-use crate::output::{Subject, abridged};
-use crate::search::{Outcome, Range, Shard, Verdict};
+use crate::plan::{Range, Shard};
+use crate::report::Subject;
+use crate::search::{Outcome, Verdict};
+use crate::ui::abridged;
 
 const VERSION: u32 = 1;
 const MOST_SHARDS: u64 = 1_000_000;

@@ -8,9 +8,10 @@ use super::printing::Printing;
 use super::search_options::SearchOptions;
 use super::selection::{Selected, Selection};
 use crate::insight::Insight;
-use crate::output::{Activity, Finding, Report, Subject};
-use crate::search::Shard;
+use crate::plan::Shard;
+use crate::report::{Finding, Report, Subject};
 use crate::shard::{self, Part, ShardReport};
+use crate::ui::Activity;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -10,8 +10,10 @@ use super::selection::Setup;
 use crate::digest::BUILD;
 use crate::gate::Lock;
 use crate::lean::{Request, Workspace, supported_versions};
-use crate::output::{self, abridged, counted};
-use crate::search::{Engine, Limits, Range, Verdict};
+use crate::limits::Limits;
+use crate::plan::Range;
+use crate::search::{Engine, Verdict};
+use crate::ui::{self, abridged, counted};
 use crate::{config, files, gate};
 
 /// Say which Lean is found, and what is wrong with the setup
@@ -33,7 +35,7 @@ impl Doctor {
                 exit = Exit::Incomplete;
                 format!("PROBLEM: {error:#}")
             });
-            output::print(&format!("{topic:14} {}\n", text.replace('\n', "\n    ")))
+            ui::print(&format!("{topic:14} {}\n", text.replace('\n', "\n    ")))
         };
         let release = format!("{BUILD}, for {}", supported_versions());
         say("lean-oracle", Ok(release))?;

@@ -10,12 +10,15 @@ use super::Exit;
 use super::printing::Printing;
 use super::search_options::SearchOptions;
 use super::selection::{Selected, Selection};
-use crate::emit::{Batch, LemmaReport, Origins, Settings, Standing, Templates, folder};
+use crate::emit::{Batch, Drafts, LemmaReport, LemmaStatus, Origins, Settings, Templates, folder};
 use crate::export::Statement;
 use crate::files;
 use crate::lean::{self, ModuleName, Problem};
-use crate::output::{self, Activity, Finding, Report, Subject, counted};
-use crate::search::{Engine, Limits, Range, Verdict};
+use crate::limits::Limits;
+use crate::plan::Range;
+use crate::report::{Finding, Report, Subject};
+use crate::search::{Engine, Verdict};
+use crate::ui::{self, Activity, counted};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -76,7 +79,7 @@ impl Emit {
         let setup = &self.selection.setup;
         let engine = self.search.engine(&export, &config, setup)?;
         let origins = Origins::new(&self.selection.paths, setup.lean(), self.verify);
-        let mut batch = Batch::new(&export, &engine, &settings, origins);
+        let mut drafts = Drafts::new(&export, &engine, &settings, origins);
 
         let mut findings = Vec::new();
         let activity = Activity::counting(export.statements.len());
@@ -84,7 +87,7 @@ impl Emit {
             activity.reach(position, &statement.name);
             let range = self.search.range_for(&config, &statement.name);
             let outcome = engine.check(statement, &range, &|progress| activity.show(progress));
-            batch.add(statement, &range, &outcome)?;
+            drafts.add(statement, &range, &outcome)?;
             ensure!(!lean::is_interrupted(), "interrupted");
             let subject = Subject::new(statement, config.known_refutation(&statement.name));
             findings.push(Finding::new(
@@ -94,13 +97,13 @@ impl Emit {
             ));
         }
         drop(activity);
-        batch.complete()?;
+        let mut batch = drafts.finish()?;
         let mut report = Report {
             problems,
             ..Report::default()
         };
         if self.verify
-            && let Some(clash) = batch.verify(setup.jobs(), true)?
+            && let Some(clash) = batch.verify(setup.jobs(), engine.limits.memory_mb, true)?
         {
             report.failures.push(Problem::new(format!(
                 "the lemma files cannot be imported together: {clash}"
@@ -111,8 +114,9 @@ impl Emit {
         let keeps_others = !report.problems.is_empty();
         let files = batch.files(&self.out)?;
         let removed = folder::write(&self.out, &files, self.force, keeps_others)?;
-        for (finding, lemma) in findings.into_iter().zip(batch.reports.clone()) {
-            self.printing.add(&mut report, with_lemma(finding, lemma))?;
+        for (finding, lemma) in findings.into_iter().zip(batch.reports()) {
+            self.printing
+                .add(&mut report, with_lemma(finding, lemma.cloned()))?;
         }
         let exit = self.printing.finish(&report)?;
         self.summarise(&batch, files.len(), &removed);
@@ -147,18 +151,17 @@ impl Emit {
     fn summarise(&self, batch: &Batch, written: usize, removed: &[String]) {
         let count = |status| {
             batch
-                .reports
-                .iter()
+                .reports()
                 .flatten()
                 .filter(|report| report.status == status)
                 .count()
         };
-        let rejected = count(Standing::Rejected) + count(Standing::Contradicted);
+        let rejected = count(LemmaStatus::Rejected) + count(LemmaStatus::Contradicted);
         let parts = [
-            (count(Standing::Verified), "verified"),
-            (count(Standing::Unchecked), "not checked"),
+            (count(LemmaStatus::Verified), "verified"),
+            (count(LemmaStatus::Unchecked), "not checked"),
             (rejected, "rejected"),
-            (count(Standing::NotMade), "not made"),
+            (count(LemmaStatus::NotMade), "not made"),
         ];
         let parts = parts
             .iter()
@@ -170,22 +173,22 @@ impl Emit {
         } else {
             parts
         };
-        output::eprint(&format!(
+        ui::eprint(&format!(
             "Wrote {} to {}. Lemma files: {lemmas}.",
             counted(written, "file"),
             files::shown(&self.out)
         ));
         if !removed.is_empty() {
-            output::eprint(&format!(
+            ui::eprint(&format!(
                 "Removed {}: {}",
                 counted(removed.len(), "stale file"),
-                output::abridged(removed)
+                ui::abridged(removed)
             ));
         }
-        if count(Standing::Verified) + count(Standing::Unchecked) > 0
+        if count(LemmaStatus::Verified) + count(LemmaStatus::Unchecked) > 0
             && let Some(stanza) = self.stanza(&batch.copied_modules())
         {
-            output::eprint(&stanza);
+            ui::eprint(&stanza);
         }
     }
 
@@ -261,7 +264,7 @@ pub(super) fn confirm(
         templates: Templates::load(None)?,
         rows: 0,
     };
-    let mut batch = Batch::new(
+    let mut drafts = Drafts::new(
         &export,
         &engine,
         &settings,
@@ -277,14 +280,17 @@ pub(super) fn confirm(
             statement.name == finding.subject.name && statement.module == finding.subject.module
         };
         if let Some(statement) = export.statements.iter().find(is_own) {
-            batch.add(statement, &Range::default(), &finding.outcome)?;
+            drafts.add(statement, &Range::default(), &finding.outcome)?;
             added.push(index);
         }
     }
-    batch.complete()?;
-    batch.verify(selection.setup.jobs(), false)?;
+    let mut batch = drafts.finish()?;
+    batch.verify(selection.setup.jobs(), limits.memory_mb, false)?;
     let report = |index| {
-        let report = batch.reports[added.iter().position(|own| *own == index)?].clone()?;
+        let report = batch
+            .reports()
+            .nth(added.iter().position(|own| *own == index)?)??
+            .clone();
         Some(LemmaReport {
             file: None,
             ..report

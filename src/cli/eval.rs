@@ -6,9 +6,9 @@ use clap::Args;
 use super::Exit;
 use super::term::TermOptions;
 use crate::export::Reading;
-use crate::output;
 use crate::query::Function;
 use crate::search::Inspector;
+use crate::ui;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,8 +28,8 @@ impl Eval {
     pub(super) fn run(self) -> Result<Exit> {
         let (export, engine) = self.term.load(Reading::Value)?;
         let function = Function::new(&engine, &export.statements[0])?;
-        let allowance = engine.allowance();
-        let mut inspector = Inspector::new(engine.machine(&allowance), function.claim);
+        let budget = engine.budget();
+        let mut inspector = Inspector::new(engine.machine(&budget), function.claim);
         let row = function.row_at(&mut inspector, &[]);
         let row = row
             .map_err(|failure| function.error(failure))?
@@ -39,9 +39,9 @@ impl Eval {
             "no value is certain, because an unbounded search was cut off; up to there it came to {}",
             row.outputs[0].text
         );
-        output::print(&format!("{}\n", row.outputs[0].text))?;
+        ui::print(&format!("{}\n", row.outputs[0].text))?;
         if let Some(moves) = row.outputs.get(1) {
-            output::print(&format!(
+            ui::print(&format!(
                 "-- That is the Grundy value. The winning moves lead to: {}\n",
                 moves.text
             ))?;

@@ -8,7 +8,7 @@ use clap::Args;
 use super::Exit;
 use super::selection::{Selected, Selection};
 use crate::files;
-use crate::output::{self, counted};
+use crate::ui::{self, counted};
 
 const EXAMPLES: &str = "\
 Example:
@@ -44,11 +44,11 @@ impl Export {
         );
         let json = serde_json::to_string(&export)? + "\n";
         match &self.out {
-            None => output::print(&json)?,
+            None => ui::print(&json)?,
             Some(file) => {
                 files::write_output(file, json)?;
                 let statements = counted(export.statements.len(), "statement");
-                output::eprint(&format!("Wrote {statements} to {}", files::shown(file)));
+                ui::eprint(&format!("Wrote {statements} to {}", files::shown(file)));
             }
         }
         Ok(Exit::Passed)

@@ -7,7 +7,7 @@ use crate::config::Config;
 use crate::emit::folder::{self, MANIFEST};
 use crate::files;
 use crate::lean::{self, Problem};
-use crate::output::{self, counted};
+use crate::ui::{self, counted};
 
 /// The sources under `folder` that the configuration keeps, but for those of nested projects and
 /// those that `emit` wrote. `selected` is all that the user named, so that it is not told as left
@@ -47,7 +47,7 @@ pub fn sources(
         false
     });
     for (why, count) in left_out {
-        output::note(format!("left out {} {why}", counted(count, "Lean file")));
+        ui::note(format!("left out {} {why}", counted(count, "Lean file")));
     }
     sources
 }

@@ -12,8 +12,9 @@ use super::{Exit, folders};
 use crate::config::{self, Config};
 use crate::gate::{self, Entry, LOCK_NAME, Lock, Mode, Review};
 use crate::lean::{self, Loaded, Problem, Request};
-use crate::output::{self, Activity, Report, counted};
-use crate::search::Shard;
+use crate::plan::Shard;
+use crate::report::Report;
+use crate::ui::{self, Activity, counted};
 use crate::{files, shard};
 
 const EXAMPLES: &str = "\
@@ -146,17 +147,17 @@ impl Gate {
         match (self.update, is_whole) {
             (true, true) => {
                 new.write(root)?;
-                output::eprint(&format!(
+                ui::eprint(&format!(
                     "{LOCK_NAME} records {}: {}",
                     counted(new.len(), "statement"),
                     new.changes_from(old)
                 ));
             }
-            (true, false) => output::note(format!(
+            (true, false) => ui::note(format!(
                 "{LOCK_NAME} is left as it was, because not everything was checked"
             )),
             (false, true) if new != *old && self.shard.is_none() => {
-                output::note(format!(
+                ui::note(format!(
                     "`lean-oracle gate --update` would bring {LOCK_NAME} up to date: {}",
                     new.changes_from(old)
                 ));

@@ -8,9 +8,11 @@ use super::term::TermOptions;
 use crate::config::Seconds;
 use crate::export::{Export, Reading};
 use crate::guess::{self, Guess, Phrase, Sample, Sampler};
-use crate::output::{self, Activity, counted};
+use crate::plan::Range;
 use crate::query::Function;
-use crate::search::{Engine, Range, Verdict};
+use crate::report;
+use crate::search::{Engine, Verdict};
+use crate::ui::{self, Activity, counted};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,7 +32,7 @@ const HEAPS_TESTED: u64 = 12;
 #[command(after_help = EXAMPLES)]
 pub struct GuessFormula {
     /// Test on every argument up to this size [default: grow until something fits]
-    #[arg(long, value_name = "N", value_parser = crate::search::parse_bound)]
+    #[arg(long, value_name = "N", value_parser = crate::plan::parse_bound)]
     bound: Option<u64>,
     /// How long the range may grow
     #[arg(
@@ -57,11 +59,11 @@ fn nim_heap<'a>(engine: &Engine, export: &'a Export) -> Option<&'a str> {
         ..Range::default()
     };
     let heap = export.statements[1..].iter().find(|family| {
-        let allowance = engine.allowance();
-        allowance.set_budget(std::time::Duration::from_secs(1));
+        let budget = engine.budget();
+        budget.set(std::time::Duration::from_secs(1));
         let rows = Function::new(engine, family)
             .ok()
-            .and_then(|family| family.value_only().rows(&allowance, &range).ok());
+            .and_then(|family| family.value_only().rows(&budget, &range).ok());
         rows.is_some_and(|rows| {
             rows.iter()
                 .all(|row| row.arguments[0].value == row.outputs[0].value)
@@ -100,7 +102,7 @@ impl GuessFormula {
                     continue;
                 }
                 if self.survives(&statement)? {
-                    output::print(&self.declaration(&phrase, &guess, &sample))?;
+                    ui::print(&self.declaration(&phrase, &guess, &sample))?;
                     return Ok(Exit::Passed);
                 }
                 tried.push(statement);
@@ -110,12 +112,12 @@ impl GuessFormula {
         let Some(extent) = extent else {
             return Err(sampler.cut_short.context("there are no values to fit")?);
         };
-        output::print(&format!(
+        ui::print(&format!(
             "Nothing fits the {extent}.\nTried: {}.\n",
             guess::FAMILIES
         ))?;
         if let Some(reason) = sampler.cut_short {
-            output::note(format!("the range grew no further, because {reason}"));
+            ui::note(format!("the range grew no further, because {reason}"));
         }
         Ok(Exit::Failed)
     }
@@ -126,13 +128,13 @@ impl GuessFormula {
             .context("a formula fits the values, but Lean does not accept its wording")?;
         let outcome = engine.check(&export.statements[0], &Range::default(), &|_| {});
         if let Some(case) = &outcome.counterexample {
-            output::note(format!(
+            ui::note(format!(
                 "`{statement}` fits the first values, but fails at {}",
-                output::assignment(case)
+                report::assignment(case)
             ));
         }
         if !matches!(outcome.verdict, Verdict::Refuted | Verdict::Holds) {
-            output::note(format!(
+            ui::note(format!(
                 "`check` gives this guess the verdict `{}`",
                 outcome.verdict
             ));

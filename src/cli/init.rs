@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::Exit;
-use crate::{config, files, gate, lean, output};
+use crate::{config, files, gate, lean, ui};
 
 const CONFIGURATION: &str = include_str!("init/lean-oracle.toml");
 const WORKFLOW: &str = include_str!("init/workflow.yml");
@@ -51,12 +51,12 @@ impl Init {
             )?
             && self.source().is_none()
         {
-            output::warn(
+            ui::warn(
                 "the workflow does not know where to get lean-oracle; put the URL of its repository \
                  after `LEAN_ORACLE_GIT:` in that file",
             );
         }
-        output::print(&format!(
+        ui::print(&format!(
             "Next: run `lean-oracle gate --update`, and commit {}.\n",
             gate::LOCK_NAME
         ))?;
@@ -92,7 +92,7 @@ fn create(path: &Path, content: &str) -> Result<bool> {
     if is_new {
         files::write_atomically(path, content)?;
     }
-    output::print(&format!(
+    ui::print(&format!(
         "{} {}\n",
         if is_new { "Wrote" } else { "Kept the existing" },
         files::shown(path)

@@ -7,8 +7,9 @@ use clap::Args;
 
 use super::Exit;
 use super::printing::Printing;
-use crate::output::{self, Finding, Report};
+use crate::report::{Finding, Report};
 use crate::shard;
+use crate::ui;
 
 const EXAMPLES: &str = "\
 Example:
@@ -30,7 +31,7 @@ impl Merge {
     pub(super) fn run(self) -> Result<Exit> {
         let merged = shard::merge(&self.shards)?;
         for problem in &merged.problems {
-            output::eprint(&problem.to_string());
+            ui::eprint(&problem.to_string());
         }
         let denied = [&merged.denied[..], &self.printing.deny].concat();
         let mut report = Report {

@@ -10,6 +10,7 @@ mod gate;
 mod guess;
 mod init;
 mod merge;
+mod plan;
 mod printing;
 mod report;
 mod search_options;
@@ -22,7 +23,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{lean, output, parallel, search};
+use crate::{lean, limits, parallel, ui};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,6 +49,7 @@ enum Command {
     Check(check::Check),
     Emit(emit::Emit),
     Export(export::Export),
+    Plan(plan::Plan),
     Eval(eval::Eval),
     Table(table::Table),
     Guess(guess::GuessFormula),
@@ -69,6 +71,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Emit(command) => command.run(),
             Self::Export(command) => command.run(),
+            Self::Plan(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::Table(command) => command.run(),
             Self::Guess(command) => command.run(),
@@ -80,7 +83,7 @@ impl Command {
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "lean-oracle", &mut script);
-                output::print(&String::from_utf8(script)?)?;
+                ui::print(&String::from_utf8(script)?)?;
                 Ok(Exit::Passed)
             }
         }
@@ -96,7 +99,7 @@ enum Exit {
 }
 
 impl Exit {
-    fn of(report: &output::Report) -> Self {
+    fn of(report: &crate::report::Report) -> Self {
         match (report.problems.len(), report.failure_count()) {
             (0, 0) => Self::Passed,
             (0, _) => Self::Failed,
@@ -114,18 +117,18 @@ pub fn run() -> ExitCode {
             std::process::exit(Exit::Incomplete as i32);
         }
         lean::interrupt();
-        search::interrupt();
+        limits::interrupt();
     });
     let exit = match parallel::with_large_stack(|| command.run())
         .unwrap_or_else(|error| Err(error.into()))
     {
         _ if lean::is_interrupted() => {
-            output::error("interrupted");
+            ui::error("interrupted");
             Exit::Incomplete
         }
         Ok(exit) => exit,
         Err(error) => {
-            output::error(format!("{error:#}").replace(": \n", ":\n").trim());
+            ui::error(format!("{error:#}").replace(": \n", ":\n").trim());
             Exit::Incomplete
         }
     };

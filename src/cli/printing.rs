@@ -8,8 +8,9 @@ use clap::{Args, ValueEnum};
 use super::Exit;
 use crate::config::{Config, parse_verdict};
 use crate::files;
-use crate::output::{self, Finding, Format, Report};
+use crate::report::{self, Finding, Format, Report};
 use crate::search::Verdict;
+use crate::ui;
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -52,15 +53,15 @@ impl Printing {
             files::write_output(file, format.document(report))?;
         }
         if self.format == Format::Github {
-            output::write_job_summary(report)?;
+            report::write_job_summary(report)?;
         }
         Ok(Exit::of(report))
     }
 
     fn print(&self, text: &str) -> Result<()> {
         match self.format.has_colour() {
-            true => output::print_styled(text),
-            false => output::print(text),
+            true => ui::print_styled(text),
+            false => ui::print(text),
         }
     }
 }

@@ -10,9 +10,10 @@ use super::search_options::SearchOptions;
 use super::selection::{Selected, Selection};
 use crate::emit::folder::lemma_states;
 use crate::files;
-use crate::html::{self, Extras, Picture};
 use crate::insight::{Insight, Scanner};
-use crate::output::{self, Activity, Finding, Report, Subject};
+use crate::report::html::{self, Extras, Picture};
+use crate::report::{Finding, Report, Subject};
+use crate::ui::{self, Activity};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -90,7 +91,7 @@ impl WriteReport {
             &self.out,
             html::page(&self.heading(), &export.lean, &report, &extras)?,
         )?;
-        output::print(&format!(
+        ui::print(&format!(
             "{}\nWrote {}\n",
             report.summary(),
             files::shown(&self.out)

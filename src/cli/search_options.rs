@@ -4,20 +4,22 @@ use anyhow::Result;
 use clap::Args;
 
 use super::selection::Setup;
-use crate::config::{self, Config, Seconds, Span};
+use crate::config::{self, Config, EndsText, Seconds};
 use crate::export::Export;
-use crate::output;
-use crate::search::{Engine, Evaluator, Interval, Limits, Range};
+use crate::limits::{Evaluator, Limits};
+use crate::plan::{Ends, Range};
+use crate::search::Engine;
+use crate::ui;
 
 #[derive(Args)]
 #[command(next_help_heading = "Range")]
 pub struct SearchOptions {
     /// Every variable up to this size, inclusive [default: grow while the budget lasts]
-    #[arg(long, value_name = "N", value_parser = crate::search::parse_bound)]
+    #[arg(long, value_name = "N", value_parser = crate::plan::parse_bound)]
     bound: Option<u64>,
     /// One variable, inclusive; repeatable; ignored by statements without it
     #[arg(long = "range", value_name = "x=A..B", value_parser = parse_range)]
-    ranges: Vec<(String, Interval)>,
+    ranges: Vec<(String, Ends)>,
     /// How long each statement's range grows, counted in work and not on the clock [default: 1]
     #[arg(long, value_name = "SECONDS")]
     budget: Option<Seconds>,
@@ -42,10 +44,10 @@ pub struct LimitOptions {
     engine: Evaluator,
 }
 
-pub fn parse_range(text: &str) -> Result<(String, Interval), String> {
+pub fn parse_range(text: &str) -> Result<(String, Ends), String> {
     match text.split_once('=') {
-        Some((name, span)) if !name.trim().is_empty() => {
-            Ok((name.trim().into(), span.parse::<Span>()?.0))
+        Some((name, ends)) if !name.trim().is_empty() => {
+            Ok((name.trim().into(), ends.parse::<EndsText>()?.0))
         }
         _ => Err("write a variable and its range, as in n=0..20".into()),
     }
@@ -76,7 +78,7 @@ impl SearchOptions {
             .iter()
             .map(|(name, _)| name)
             .filter(|_| !statements.is_empty());
-        config::unknown_variables(names, &statements).for_each(output::warn);
+        config::unknown_variables(names, &statements).for_each(ui::warn);
     }
 }
 

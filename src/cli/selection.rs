@@ -10,8 +10,8 @@ use super::folders;
 use crate::config::{Config, NamePattern, Seconds};
 use crate::export::Export;
 use crate::lean::{self, Loaded, ModuleName, Problem, Request, Sources};
-use crate::search::Limits;
-use crate::{files, output};
+use crate::limits::Limits;
+use crate::{files, ui};
 
 #[derive(Args)]
 #[command(next_help_heading = "Selection")]
@@ -102,7 +102,7 @@ impl Setup {
         };
         let loaded = lean::load(&sources, &request, &self.lean())?;
         for problem in &loaded.problems {
-            output::eprint(&problem.to_string());
+            ui::eprint(&problem.to_string());
         }
         Ok(loaded)
     }
@@ -206,7 +206,7 @@ impl Selection {
         if is_whole && complaints.len() == self.only.len() {
             bail!(complaints.join("\n"));
         }
-        complaints.into_iter().for_each(output::warn);
+        complaints.into_iter().for_each(ui::warn);
         Ok(export.part(|statement| {
             self.only
                 .iter()

@@ -10,11 +10,11 @@ use super::Exit;
 use super::search_options::parse_range;
 use super::term::TermOptions;
 use crate::export::Reading;
-use crate::output::{self, counted};
+use crate::plan::{Ends, Range};
 use crate::query::compare::Comparer;
 use crate::query::table::Layout;
 use crate::query::{Function, reference};
-use crate::search::{Interval, Range};
+use crate::ui::{self, counted};
 use crate::{config, files};
 
 const EXAMPLES: &str = "\
@@ -30,11 +30,11 @@ const DIFFERENCES_SHOWN: usize = 10;
 #[command(after_help = EXAMPLES)]
 pub struct Table {
     /// Every variable up to this size, inclusive [default: 20 for one number, less for more]
-    #[arg(long, value_name = "N", value_parser = crate::search::parse_bound)]
+    #[arg(long, value_name = "N", value_parser = crate::plan::parse_bound)]
     bound: Option<u64>,
     /// One variable, inclusive; repeatable
     #[arg(long = "range", value_name = "x=A..B", value_parser = parse_range)]
-    ranges: Vec<(String, Interval)>,
+    ranges: Vec<(String, Ends)>,
     /// What to print on standard output
     #[arg(long, value_enum, default_value_t)]
     format: Layout,
@@ -88,9 +88,9 @@ impl Table {
             [_, _] => 8,
             _ => 4,
         });
-        let rows = function.rows(&engine.allowance(), &range);
+        let rows = function.rows(&engine.budget(), &range);
         let rows = rows.map_err(|failure| function.error(failure))?;
-        output::print(&self.format.render(&function, &rows)?)?;
+        ui::print(&self.format.render(&function, &rows)?)?;
         let doubtful = rows.iter().filter(|row| !row.is_exact).count();
         ensure!(
             doubtful == 0,
@@ -148,7 +148,7 @@ impl Table {
             let (name, sign) = (names[0], if shift < 0 { '-' } else { '+' });
             lines.push(format!("the file's value at {name} is the definition's at {name} {sign} {}, so their offsets differ", shift.abs()));
         }
-        output::print(&(lines.join("\n") + "\n"))?;
+        ui::print(&(lines.join("\n") + "\n"))?;
         Ok(if differing == 0 {
             Exit::Passed
         } else {

@@ -12,7 +12,7 @@ use super::ir::{Binary, Condition, Function, Inst, Label, MEMORY, Operand, Regis
 use super::memory::COUNT;
 use super::native::{Code, serve};
 
-/// Address space for one kernel. In one piece, its functions are within reach of a near call.
+/// Address space for one routine. In one piece, its functions are within reach of a near call.
 const CODE_BYTES: usize = 32 << 20;
 
 /// The last function is the entry. Gives nothing where Cranelift does not know the processor, or the

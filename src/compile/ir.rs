@@ -3,6 +3,8 @@
 //! It stands between terms and Cranelift because the translator must be able to take back what it
 //! has emitted, and to fill in a block after the code that follows it.
 
+use crate::ops::WordFunction;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Register(pub u32);
 
@@ -95,9 +97,6 @@ pub enum Width {
     Half = 4,
     Word = 8,
 }
-
-/// Gives `i64::MIN` where it has no answer.
-pub type WordFunction = extern "C" fn(i64, i64) -> i64;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Condition(pub Test, pub Operand, pub Operand);
@@ -252,7 +251,7 @@ impl Function {
     }
 
     /// Leaves for a block that will be written later. Gives its label, and the one to come back to.
-    pub fn detour(&mut self) -> (Label, Label) {
+    pub fn defer_block(&mut self) -> (Label, Label) {
         let (away, back) = (self.label(), self.label());
         if self.is_live {
             self.jump(away);

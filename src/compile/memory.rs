@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::shape::Shape;
+use super::layout::Layout;
 use crate::value::Value;
 
 /// The address of the Rust state that services need.
@@ -18,7 +18,7 @@ pub const COUNT: usize = 5;
 /// The arguments and results of services, and the results of functions.
 pub const SCRATCH: usize = 8;
 pub const SCRATCH_WORDS: usize = 64;
-/// For each variable of the claim, the words of its [`super::LoopLimits`] and then its clip mark.
+/// For each variable of the claim, the words of its [`super::LoopLimits`] and then its truncation mark.
 pub const LOOPS: usize = SCRATCH + SCRATCH_WORDS;
 pub const LOOP_WORDS: usize = 5;
 pub const MOST_VARIABLES: usize = 32;
@@ -64,13 +64,13 @@ impl<'m> Memory<'m> {
         &mut self.words[start..start + count]
     }
 
-    pub fn read(&self, shape: &Shape, at: usize) -> Option<Value> {
-        Some(match shape {
-            Shape::Never | Shape::Closure(..) => return None,
-            Shape::Constant(value) => value.clone(),
-            Shape::Integer => Value::Int(self.words[at]),
-            Shape::Flag => Value::Bool(self.words[at] != 0),
-            Shape::Data(variants) => {
+    pub fn read(&self, layout: &Layout, at: usize) -> Option<Value> {
+        Some(match layout {
+            Layout::Never | Layout::Closure(..) => return None,
+            Layout::Constant(value) => value.clone(),
+            Layout::Integer => Value::Int(self.words[at]),
+            Layout::Flag => Value::Bool(self.words[at] != 0),
+            Layout::Data(variants) => {
                 let tag = match variants.as_slice() {
                     [only] => only.0,
                     _ => self.words[at] as u32,
@@ -78,40 +78,40 @@ impl<'m> Memory<'m> {
                 let (fields, offset) = variant(variants, tag)?;
                 Value::Data(tag, self.read_all(fields, at + offset)?.into())
             }
-            Shape::Vector(items) => Value::Vector(self.read_all(items, at)?.into()),
-            Shape::List(element) => {
+            Layout::Vector(items) => Value::Vector(self.read_all(items, at)?.into()),
+            Layout::List(element) => {
                 let items = self.elements(element, at).map(|at| self.read(element, at));
                 Value::list(items.collect::<Option<_>>()?)
             }
         })
     }
 
-    pub fn read_all(&self, shapes: &[Shape], at: usize) -> Option<Vec<Value>> {
-        (placed(shapes, at).map(|(shape, at)| self.read(shape, at))).collect()
+    pub fn read_all(&self, layouts: &[Layout], at: usize) -> Option<Vec<Value>> {
+        (placed(layouts, at).map(|(layout, at)| self.read(layout, at))).collect()
     }
 
     /// Where each element of the list at `at` starts.
-    fn elements(&self, element: &Shape, at: usize) -> impl Iterator<Item = usize> {
+    fn elements(&self, element: &Layout, at: usize) -> impl Iterator<Item = usize> {
         let (start, width) = (self.index(self.words[at]), element.width());
         (0..self.words[at + 1] as usize).map(move |position| start + position * width)
     }
 
-    /// Gives nothing if the value does not have the shape, or the arena is full.
-    pub fn write(&mut self, shape: &Shape, value: &Value, at: usize) -> Option<()> {
-        match (shape, value) {
-            (Shape::Constant(constant), _) if constant == value => {}
-            (Shape::Integer, Value::Int(n)) => self.words[at] = *n,
-            (Shape::Flag, Value::Bool(flag)) => self.words[at] = (*flag).into(),
-            (Shape::Data(variants), Value::Data(tag, values)) => {
+    /// Gives nothing if the value does not have the layout, or the arena is full.
+    pub fn write(&mut self, layout: &Layout, value: &Value, at: usize) -> Option<()> {
+        match (layout, value) {
+            (Layout::Constant(constant), _) if constant == value => {}
+            (Layout::Integer, Value::Int(n)) => self.words[at] = *n,
+            (Layout::Flag, Value::Bool(flag)) => self.words[at] = (*flag).into(),
+            (Layout::Data(variants), Value::Data(tag, values)) => {
                 if variants.len() > 1 {
-                    self.words[at..at + shape.width()].fill(0);
+                    self.words[at..at + layout.width()].fill(0);
                     self.words[at] = (*tag).into();
                 }
                 let (fields, offset) = variant(variants, *tag)?;
                 self.write_all(fields, values, at + offset)?;
             }
-            (Shape::Vector(items), Value::Vector(values)) => self.write_all(items, values, at)?,
-            (Shape::List(element), Value::List(..)) => {
+            (Layout::Vector(items), Value::Vector(values)) => self.write_all(items, values, at)?,
+            (Layout::List(element), Value::List(..)) => {
                 let (items, width) = (value.items().ok()?, element.width());
                 let start = self.allocate(items.len() * width)?;
                 (self.words[at], self.words[at + 1]) = (self.address(start), items.len() as i64);
@@ -124,51 +124,51 @@ impl<'m> Memory<'m> {
         Some(())
     }
 
-    pub fn write_all(&mut self, shapes: &[Shape], values: &[Value], at: usize) -> Option<()> {
-        let mut pairs = (shapes.len() == values.len()).then(|| placed(shapes, at).zip(values))?;
-        pairs.try_for_each(|((shape, at), value)| self.write(shape, value, at))
+    pub fn write_all(&mut self, layouts: &[Layout], values: &[Value], at: usize) -> Option<()> {
+        let mut pairs = (layouts.len() == values.len()).then(|| placed(layouts, at).zip(values))?;
+        pairs.try_for_each(|((layout, at), value)| self.write(layout, value, at))
     }
 
-    pub fn key(&self, shapes: &[Shape], at: usize) -> Key {
+    pub fn key(&self, layouts: &[Layout], at: usize) -> Key {
         let mut key = Key::new();
-        placed(shapes, at).for_each(|(shape, at)| self.extend_key(&mut key, shape, at));
+        placed(layouts, at).for_each(|(layout, at)| self.extend_key(&mut key, layout, at));
         key
     }
 
-    fn extend_key(&self, key: &mut Key, shape: &Shape, mut at: usize) {
-        match shape {
-            Shape::Integer | Shape::Flag => key.push(self.words[at]),
-            Shape::List(element) => {
+    fn extend_key(&self, key: &mut Key, layout: &Layout, mut at: usize) {
+        match layout {
+            Layout::Integer | Layout::Flag => key.push(self.words[at]),
+            Layout::List(element) => {
                 key.push(self.words[at + 1]);
                 (self.elements(element, at)).for_each(|at| self.extend_key(key, element, at));
             }
             _ => {
-                if matches!(shape, Shape::Data(variants) if variants.len() > 1) {
+                if matches!(layout, Layout::Data(variants) if variants.len() > 1) {
                     key.push(self.words[at]);
                     at += 1;
                 }
-                placed(shape.parts(), at).for_each(|(part, at)| self.extend_key(key, part, at));
+                placed(layout.parts(), at).for_each(|(part, at)| self.extend_key(key, part, at));
             }
         }
     }
 }
 
-/// Each shape with the index of its first word, when they lie one after another from `at`.
+/// Each layout with the index of its first word, when they lie one after another from `at`.
 fn placed<'s>(
-    shapes: impl IntoIterator<Item = &'s Shape>,
+    layouts: impl IntoIterator<Item = &'s Layout>,
     at: usize,
-) -> impl Iterator<Item = (&'s Shape, usize)> {
-    shapes.into_iter().scan(at, |next, shape| {
-        Some((shape, std::mem::replace(next, *next + shape.width())))
+) -> impl Iterator<Item = (&'s Layout, usize)> {
+    layouts.into_iter().scan(at, |next, layout| {
+        Some((layout, std::mem::replace(next, *next + layout.width())))
     })
 }
 
 /// A constructor's fields, and the offset of the first.
-fn variant(variants: &[(u32, Vec<Shape>)], tag: u32) -> Option<(&[Shape], usize)> {
+fn variant(variants: &[(u32, Vec<Layout>)], tag: u32) -> Option<(&[Layout], usize)> {
     let position = variants.iter().position(|variant| variant.0 == tag)?;
     let earlier = variants[..position]
         .iter()
-        .map(|v| Shape::total_width(&v.1));
+        .map(|v| Layout::total_width(&v.1));
     let offset = usize::from(variants.len() > 1) + earlier.sum::<usize>();
     Some((&variants[position].1, offset))
 }

@@ -2,7 +2,7 @@
 //!
 //! It rests on three things that the translator guarantees, whatever terms it is given.
 //!
-//! 1. Compiled code touches only its thread's [`Memory`] and the grids of its kernel's tables. Each
+//! 1. Compiled code touches only its thread's [`Memory`] and the grids of its routine's tables. Each
 //!    index into a list or a grid passes an unsigned comparison first, and each allocation is
 //!    checked against the arena's end.
 //! 2. Each function compares the stack pointer with a limit, and no divisor is 0.
@@ -58,7 +58,7 @@ impl Pages {
 /// Runs the service with this index, and says whether it succeeded.
 pub type Server<'s> = dyn FnMut(&mut Memory, usize) -> bool + 's;
 
-struct Caller<'c, 's> {
+struct Suspended<'c, 's> {
     pages: &'c mut Pages,
     server: &'c mut Server<'s>,
     /// A panic cannot pass through machine code, so it waits here while that bails out.
@@ -67,19 +67,19 @@ struct Caller<'c, 's> {
 
 /// What compiled code calls for a service.
 pub unsafe extern "C" fn serve(memory: *const i64, service: i64) -> i64 {
-    // SAFETY: `Code::run` put the address of its `Caller` there, and leaves it alone until the
+    // SAFETY: `Code::run` put the address of its `Suspended` there, and leaves it alone until the
     // machine code returns. That code is suspended while a service runs.
-    let caller = unsafe {
-        &mut *std::ptr::with_exposed_provenance_mut::<Caller>(*memory.add(HOST) as usize)
+    let suspended = unsafe {
+        &mut *std::ptr::with_exposed_provenance_mut::<Suspended>(*memory.add(HOST) as usize)
     };
-    if caller.panic.is_some() {
+    if suspended.panic.is_some() {
         return 1;
     }
-    let words = caller.pages.words();
-    let work = AssertUnwindSafe(|| (caller.server)(&mut Memory { words }, service as usize));
+    let words = suspended.pages.words();
+    let work = AssertUnwindSafe(|| (suspended.server)(&mut Memory { words }, service as usize));
     catch_unwind(work).map_or_else(
         |panic| {
-            caller.panic = Some(panic);
+            suspended.panic = Some(panic);
             1
         },
         |is_done| (!is_done).into(),
@@ -106,16 +106,16 @@ impl Code {
     /// The pages must hold a [`Memory`] that was set up for this code.
     pub fn run(&self, pages: &mut Pages, server: &mut Server) {
         let memory = pages.address();
-        let mut caller = Caller {
+        let mut suspended = Suspended {
             pages,
             server,
             panic: None,
         };
-        let host = &raw mut caller;
+        let host = &raw mut suspended;
         // SAFETY: `host` points at the local just above.
         unsafe { (*host).pages.words()[HOST] = host.expose_provenance() as i64 };
         (self.entry)(memory);
-        if let Some(panic) = caller.panic {
+        if let Some(panic) = suspended.panic {
             resume_unwind(panic);
         }
     }

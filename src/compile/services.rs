@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::layout::Layout;
 use super::memory::{COUNT, FUEL, Memory, SCRATCH, TOP};
-use super::shape::Shape;
 use super::table::Table;
-use crate::eval::{Code, Eval, Machine};
+use crate::eval::{Code, Machine};
+use crate::export::Term;
 use crate::ops::word_factors;
-use crate::value::Value;
+use crate::value::{Answer, Eval, Value};
 
 /// Calls and turns of loops between two looks at the limits.
 pub const FUEL_PER_POLL: i64 = 1 << 16;
@@ -36,18 +37,19 @@ pub enum Service {
     },
     /// Sorts a list in place, and gives what is left of it.
     Sort {
-        element: Shape,
+        element: Layout,
         distinct: bool,
     },
     /// Fails if a sorted list has an element twice.
-    Distinct(Shape),
+    Distinct(Layout),
     Recall(Arc<Table>),
     Remember(Arc<Table>),
     /// Asks the reference evaluator, for an exact answer.
     Evaluate {
+        term: Term,
         code: Code,
-        params: Vec<Shape>,
-        result: Shape,
+        params: Vec<Layout>,
+        result: Layout,
     },
 }
 
@@ -75,7 +77,7 @@ impl Service {
                 memory.words[FUEL] = FUEL_PER_POLL;
                 Some(())
             }
-            Service::Grow => grow(memory, first, second, third, machine.allowance.collection),
+            Service::Grow => grow(memory, first, second, third, machine.budget.collection),
             Service::Mex => {
                 memory.words[SCRATCH] = mex_from_64(memory.slice(first, second as usize));
                 Some(())
@@ -95,14 +97,15 @@ impl Service {
                 code,
                 params,
                 result,
+                ..
             } => {
                 let Some(arguments) = memory.read_all(params, SCRATCH) else {
                     return Ok(None);
                 };
                 machine.charge(CONVERSION_COST * arguments.iter().map(Value::weight).sum::<u64>());
                 machine.spend(4)?;
-                match machine.exactly(|machine| machine.run(code, &arguments)) {
-                    Ok((value, true)) => {
+                match machine.run(code, &arguments) {
+                    Ok(Answer { value, exact: true }) => {
                         machine.charge(CONVERSION_COST * value.weight());
                         memory.write(result, &value, SCRATCH)
                     }
@@ -165,9 +168,9 @@ fn divisors(memory: &mut Memory, n: i64, sorted: bool) -> Option<()> {
     Some(())
 }
 
-fn distinct(memory: &mut Memory, element: &Shape) -> Option<()> {
+fn distinct(memory: &mut Memory, element: &Layout) -> Option<()> {
     if element.width() != 1 || !element.is_comparable() {
-        let list = memory.read(&Shape::list(element.clone()), SCRATCH)?;
+        let list = memory.read(&Layout::list(element.clone()), SCRATCH)?;
         return list
             .items()
             .ok()?
@@ -182,9 +185,9 @@ fn distinct(memory: &mut Memory, element: &Shape) -> Option<()> {
         .then_some(())
 }
 
-fn sort(memory: &mut Memory, element: &Shape, distinct: bool) -> Option<()> {
+fn sort(memory: &mut Memory, element: &Layout, distinct: bool) -> Option<()> {
     if element.width() != 1 || !element.is_comparable() {
-        let list = Shape::list(element.clone());
+        let list = Layout::list(element.clone());
         let value = memory.read(&list, SCRATCH).filter(Value::is_ground)?;
         let normalise = if distinct {
             Value::finset

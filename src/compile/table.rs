@@ -8,9 +8,10 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::ir::Width;
+use super::layout::Layout;
 use super::memory::{HEADER, Key, Memory, SCRATCH};
 use super::native::Pages;
-use super::shape::Shape;
+use crate::eval::KnownCalls;
 use crate::export::DefId;
 use crate::value::Value;
 
@@ -31,13 +32,13 @@ pub struct Grid {
 }
 
 impl Grid {
-    fn new(params: &[Shape], result: &Shape) -> Option<Self> {
-        if !params.iter().all(Shape::is_flat) || result.width() != 1 {
+    fn new(params: &[Layout], result: &Layout) -> Option<Self> {
+        if !params.iter().all(Layout::is_flat) || result.width() != 1 {
             return None;
         }
-        let words = Shape::total_width(params);
+        let words = Layout::total_width(params);
         let side = *SIDES.get(words.checked_sub(1)?)?;
-        let is_wide = words <= 2 && *result != Shape::Flag;
+        let is_wide = words <= 2 && *result != Layout::Flag;
         let cell = if is_wide { Width::Half } else { Width::Byte };
         let pages = Pages::new(usize::try_from(side.pow(words as u32) * cell as i64).ok()?)?;
         Some(Self { side, cell, pages })
@@ -60,9 +61,9 @@ impl Grid {
 }
 
 pub struct Table {
-    pub params: Vec<Shape>,
+    pub params: Vec<Layout>,
     /// It holds no list, whose address would mean nothing to another thread.
-    pub result: Shape,
+    pub result: Layout,
     pub grid: Option<Grid>,
     hashed: DashMap<Key, SmallVec<[i64; 2]>, FxBuildHasher>,
 }
@@ -105,7 +106,7 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub(super) fn of(&self, definition: DefId, params: &[Shape], result: &Shape) -> Arc<Table> {
+    pub(super) fn of(&self, definition: DefId, params: &[Layout], result: &Layout) -> Arc<Table> {
         self.is_used.store(true, Relaxed);
         let mut tables = self.by_definition.entry(definition).or_default();
         let fits = |table: &&Arc<Table>| table.params == params && table.result == *result;
@@ -122,18 +123,6 @@ impl Tables {
         table
     }
 
-    /// What compiled code has found. It spares the reference evaluator from filling a table of its
-    /// own, many times larger, to look at one case.
-    pub fn value_at(&self, definition: DefId, arguments: &[Value]) -> Option<Value> {
-        let tables =
-            (self.is_used.load(Relaxed)).then(|| self.by_definition.get(&definition))??;
-        let value = tables.iter().find_map(|table| table.value_at(arguments))?;
-        if !self.was_read() {
-            self.was_read.store(true, Relaxed);
-        }
-        Some(value)
-    }
-
     /// Whether the reference evaluator has ever taken a value from here. What it computed from that
     /// value outlives [`Tables::clear`].
     pub fn was_read(&self) -> bool {
@@ -142,5 +131,19 @@ impl Tables {
 
     pub fn clear(&self) {
         self.by_definition.clear();
+    }
+}
+
+impl KnownCalls for Tables {
+    /// What compiled code has found. It spares the reference evaluator from filling a table of its
+    /// own, many times larger, to look at one case.
+    fn value_at(&self, definition: DefId, arguments: &[Value]) -> Option<Value> {
+        let tables =
+            (self.is_used.load(Relaxed)).then(|| self.by_definition.get(&definition))??;
+        let value = tables.iter().find_map(|table| table.value_at(arguments))?;
+        if !self.was_read() {
+            self.was_read.store(true, Relaxed);
+        }
+        Some(value)
     }
 }

@@ -11,14 +11,15 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use crate::export::Statement;
-use crate::search::{Range, Verdict};
-use crate::suggest::did_you_mean;
-use crate::{files, output};
+use crate::plan::Range;
+use crate::search::Verdict;
+use crate::ui::did_you_mean;
+use crate::{files, ui};
 
 pub use pattern::NamePattern;
 use pattern::PathPattern;
 pub use read::read_toml;
-pub use values::{Seconds, Span, parse_verdict};
+pub use values::{EndsText, Seconds, parse_verdict};
 
 pub const FILE_NAME: &str = "lean-oracle.toml";
 const VERSION: u32 = 1;
@@ -47,9 +48,9 @@ pub struct Config {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Search {
-    #[serde(deserialize_with = "crate::search::deserialize_bound")]
+    #[serde(deserialize_with = "crate::plan::deserialize_bound")]
     bound: Option<u64>,
-    range: BTreeMap<String, Span>,
+    range: BTreeMap<String, EndsText>,
     budget: Option<Seconds>,
     cutoff: Option<u64>,
     /// What the gate spends on all new statements together.
@@ -62,10 +63,10 @@ pub struct Search {
 #[serde(deny_unknown_fields)]
 struct Override {
     name: NamePattern,
-    #[serde(default, deserialize_with = "crate::search::deserialize_bound")]
+    #[serde(default, deserialize_with = "crate::plan::deserialize_bound")]
     bound: Option<u64>,
     #[serde(default)]
-    range: BTreeMap<String, Span>,
+    range: BTreeMap<String, EndsText>,
     budget: Option<Seconds>,
     cutoff: Option<u64>,
 }
@@ -152,7 +153,7 @@ impl Config {
             range.bound = bound.or(range.bound.filter(|_| budget.is_none()));
             range
                 .intervals
-                .extend(spans.iter().map(|(name, span)| (name.clone(), span.0)));
+                .extend(spans.iter().map(|(name, ends)| (name.clone(), ends.0)));
             range.budget = budget.map(|budget| budget.0).or(range.budget);
             range.cutoff = cutoff.or(range.cutoff);
         }
@@ -165,7 +166,7 @@ impl Config {
 
     /// Warns of whatever matched nothing, after the whole project has been walked and exported.
     pub fn warn_of_unused(&self, statements: &[Statement]) {
-        let warn = |message: String| output::warn(format!("{FILE_NAME}: {message}"));
+        let warn = |message: String| ui::warn(format!("{FILE_NAME}: {message}"));
         let names = || statements.iter().map(|statement| &statement.name[..]);
         for (key, patterns) in [("include", &self.include), ("exclude", &self.exclude)] {
             for pattern in patterns.iter().filter(|pattern| !pattern.has_matched()) {

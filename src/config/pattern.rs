@@ -11,7 +11,7 @@ use serde::Deserialize;
 use walkdir::WalkDir;
 
 use crate::files;
-use crate::suggest::did_you_mean;
+use crate::ui::did_you_mean;
 
 /// A full name, or a glob over full names in which `*` also matches dots.
 #[derive(Clone, Debug, Deserialize)]

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::files;
-use crate::suggest::did_you_mean;
+use crate::ui::did_you_mean;
 
 /// `T` must read every version up to `newest`.
 pub fn read_toml<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<T> {
@@ -25,7 +25,7 @@ pub fn read_toml<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<T> {
     }
     let explain = |error: toml::de::Error| {
         let before = text
-            .get(..error.span().map_or(0, |span| span.start))
+            .get(..error.span().map_or(0, |ends| ends.start))
             .unwrap_or_default();
         let line = before.split('\n').count();
         let column = before

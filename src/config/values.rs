@@ -6,14 +6,15 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
-use crate::search::{Interval, Verdict, searchable};
+use crate::plan::{Ends, searchable};
+use crate::search::Verdict;
 
 /// `A..B` with both ends included, or one number.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "toml::Value")]
-pub struct Span(pub Interval);
+pub struct EndsText(pub Ends);
 
-impl FromStr for Span {
+impl FromStr for EndsText {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -26,7 +27,7 @@ impl FromStr for Span {
                 "`{text}` is not a range such as 0..20, with ends of at most 2^62"
             ));
         };
-        let interval = Interval { low, high };
+        let interval = Ends { low, high };
         searchable(interval.largest_size())?;
         match low <= high {
             true => Ok(Self(interval)),
@@ -35,7 +36,7 @@ impl FromStr for Span {
     }
 }
 
-impl TryFrom<toml::Value> for Span {
+impl TryFrom<toml::Value> for EndsText {
     type Error = String;
 
     fn try_from(value: toml::Value) -> Result<Self, String> {

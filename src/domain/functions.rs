@@ -1,40 +1,115 @@
-//! Lists functions and bijections.
+//! Functions. One on a finite type is as large as its largest value.
 
-use std::sync::Arc;
+use fastrand::Rng;
 
-use super::{Domain, Listing};
-use crate::eval::{Eval, Machine, Stop};
-use crate::value::Value;
+use super::{Booleans, Integers};
+use crate::value::Precedence::{Binder, Term};
+use crate::value::{
+    Cardinality, Context, Domain, Eval, Kind, Listing, Restriction, Stop, Syntax, Value,
+};
 
-impl Machine<'_> {
-    /// A function on a finite type is as large as its largest value.
-    pub(super) fn list_functions(
-        &mut self,
-        domain: &Arc<Domain>,
-        codomain: &Value,
-        bound: Option<u64>,
-    ) -> Eval<Listing> {
-        let Some(arguments) = self.elements(domain)? else {
-            return match (codomain, bound) {
-                (_, None) => Ok(Listing::default()),
-                (Value::Domain(results), Some(bound)) => {
-                    self.list_almost_constant(domain, results, bound)
+pub(super) static ALMOST_CONSTANT: Restriction =
+    Restriction(|_| "almost constant functions".into());
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Functions {
+    pub arguments: Domain,
+    /// A domain, or a function that gives one for each argument.
+    pub results: Value,
+}
+
+impl Functions {
+    pub fn results_at(&self, cx: &mut Context, argument: &Value) -> Eval<Domain> {
+        match &self.results {
+            Value::Domain(constant) => Ok(constant.clone()),
+            family => cx.apply(family, argument.clone())?.as_domain().cloned(),
+        }
+    }
+
+    /// On an infinite type: the functions that are constant but for finitely many exceptions. Each
+    /// exception adds to the size 1 more than the sizes of its argument and value.
+    fn list_almost_constant(&self, cx: &mut Context, bound: u64) -> Eval<Listing> {
+        let Value::Domain(results) = &self.results else {
+            return Err(Stop::unsupported("dependent functions on an infinite type"));
+        };
+        // On a finite type one function would have several such forms, and equality would be wrong.
+        if !self.arguments.is_infinite(cx)? {
+            return Err(Stop::unsupported(
+                "functions on a type that may or may not be finite",
+            ));
+        }
+        cx.restrictions.add(&ALMOST_CONSTANT);
+        let arguments = cx.list(&self.arguments, Some(bound))?;
+        let results = cx.list(results, Some(bound))?;
+        let mut values = Vec::new();
+        for (size, otherwise) in &results.values {
+            let others = results.values.iter().filter(|other| other.1 != *otherwise);
+            let mut tables = vec![(*size, Vec::new())];
+            for (argument_size, argument) in &arguments.values {
+                for known in 0..tables.len() {
+                    for (result_size, result) in others.clone() {
+                        let size = tables[known].0 + 1 + argument_size + result_size;
+                        if size > bound {
+                            break;
+                        }
+                        let exception = (argument.clone(), result.clone());
+                        let entries = [&tables[known].1[..], &[exception]].concat();
+                        cx.push_listed(&mut tables, (size, entries))?;
+                    }
+                    cx.spend(1)?;
                 }
-                _ => Err(Stop::unsupported("dependent functions on an infinite type")),
-            };
+            }
+            for (size, entries) in tables {
+                let function = Value::function(entries, Some(otherwise.clone()));
+                cx.push_listed(&mut values, (size, function))?;
+            }
+        }
+        Ok(Listing::new(values, false))
+    }
+
+    /// `fun x => x = 0 ∨ x = 2`
+    fn print_members<'v>(&self, members: impl Iterator<Item = &'v Value>) -> Syntax {
+        let syntax = members.fold(None, |before: Option<Syntax>, member| {
+            let before = before.map_or(Syntax::new(Binder, "fun x => "), |own| own.text(" ∨ "));
+            Some(before.text("x = ").part(&self.arguments, member, Term))
+        });
+        syntax.unwrap_or(Syntax::new(Binder, "fun _ => False"))
+    }
+}
+
+impl Kind for Functions {
+    fn weight(&self) -> u64 {
+        1 + self.arguments.weight() + self.results.weight()
+    }
+
+    fn cardinality(&self) -> Cardinality {
+        Cardinality::Unclear
+    }
+
+    fn admits(&self, _: &mut Context, _: &Value) -> Eval<bool> {
+        Ok(true)
+    }
+
+    fn admits_all(&self) -> bool {
+        true
+    }
+
+    fn list(&self, cx: &mut Context, bound: Option<u64>) -> Eval<Listing> {
+        let Some(arguments) = cx.elements(&self.arguments)? else {
+            return bound.map_or(Ok(Listing::default()), |n| self.list_almost_constant(cx, n));
         };
         let mut choices = Vec::new();
         for argument in &arguments {
-            let results = self.codomain(codomain, argument)?;
-            choices.push(self.list(&results, bound)?);
+            let results = self.results_at(cx, argument)?;
+            choices.push(cx.list(&results, bound)?);
         }
-        let count = choices
-            .iter()
-            .fold(1usize, |n, listing| n.saturating_mul(listing.values.len()));
-        self.reserve_listing(count)?;
+        let counts = choices.iter().map(|listing| listing.values.len());
+        let count = counts.fold(1, usize::saturating_mul);
+        cx.reserve_listing(count)?;
         let mut values = Vec::with_capacity(count);
+        // The digits of the index, in mixed radix, choose the results.
         for mut index in 0..count {
-            self.spend(arguments.len() as u64)?;
+            cx.spend(arguments.len() as u64)?;
             let (mut largest, mut entries) = (0, Vec::with_capacity(arguments.len()));
             for (argument, listing) in arguments.iter().zip(&choices).rev() {
                 let (size, result) = &listing.values[index % listing.values.len()];
@@ -44,81 +119,69 @@ impl Machine<'_> {
             }
             values.push((largest, Value::function(entries, None)));
         }
-        Ok(Listing::new(
-            values,
-            choices.iter().all(|listing| listing.complete),
-        ))
+        Ok(Listing::new(values, choices.iter().all(|own| own.complete)))
     }
 
-    /// On an infinite type: the functions that are constant but for finitely many exceptions. Each
-    /// exception adds to the size 1 more than the sizes of its argument and value.
-    fn list_almost_constant(
-        &mut self,
-        domain: &Arc<Domain>,
-        codomain: &Arc<Domain>,
-        bound: u64,
-    ) -> Eval<Listing> {
-        // On a finite type one function would have several such forms, and equality would be wrong.
-        if !self.is_infinite(domain)? {
-            return Err(Stop::unsupported(
-                "functions on a type that may or may not be finite",
-            ));
+    fn sample(&self, cx: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
+        let Some(arguments) = cx.elements(&self.arguments)? else {
+            return cx.pick(self.clone(), size, rng);
+        };
+        let mut entries = Vec::new();
+        for argument in arguments {
+            let results = self.results_at(cx, &argument)?;
+            let Some(result) = cx.sample(&results, size, rng)? else {
+                return Ok(None);
+            };
+            entries.push((argument, result));
         }
-        self.restrictions.almost_constant_functions = true;
-        let (arguments, results) = (
-            self.list(domain, Some(bound))?,
-            self.list(codomain, Some(bound))?,
-        );
-        let mut values = Vec::new();
-        for (size, otherwise) in &results.values {
-            let mut tables = vec![(*size, Vec::new())];
-            for (argument_size, argument) in &arguments.values {
-                for known in 0..tables.len() {
-                    for (result_size, result) in results.values.iter().filter(|r| r.1 != *otherwise)
-                    {
-                        let size = tables[known].0 + 1 + argument_size + result_size;
-                        if size > bound {
-                            break;
-                        }
-                        let entries =
-                            [&tables[known].1[..], &[(argument.clone(), result.clone())]].concat();
-                        self.push_listed(&mut tables, (size, entries))?;
-                    }
-                    self.spend(1)?;
-                }
-            }
-            for (size, entries) in tables {
-                self.push_listed(
-                    &mut values,
-                    (size, Value::function(entries, Some(otherwise.clone()))),
-                )?;
-            }
-        }
-        Ok(Listing::new(values, false))
+        Ok(Some(Value::function(entries, None)))
     }
 
-    /// Every bijection is of size 0.
-    pub(super) fn list_bijections(
-        &mut self,
-        from: &Arc<Domain>,
-        to: &Arc<Domain>,
-    ) -> Eval<Listing> {
-        let (sources, targets) = (self.finite_elements(from)?, self.finite_elements(to)?);
-        let mut values = Vec::new();
-        if sources.len() == targets.len() {
-            self.reserve_listing((1..=sources.len()).fold(1, usize::saturating_mul))?;
-            for images in itertools::Itertools::permutations(targets.into_iter(), sources.len()) {
-                self.spend(sources.len() as u64)?;
-                let pairs: Vec<_> = sources.iter().cloned().zip(images).collect();
-                let inverse = pairs.iter().map(|(a, b)| (b.clone(), a.clone())).collect();
-                let [forward, backward] =
-                    [pairs, inverse].map(|entries| Value::function(entries, None));
-                values.push((
-                    0,
-                    Value::tuple(vec![forward, backward, Value::Unit, Value::Unit]),
+    fn print(&self, cx: &mut Context, function: &Value) -> Eval<Syntax> {
+        let (entries, otherwise) = match function.entries() {
+            Some(table) => table,
+            None => {
+                let arguments = cx.finite_elements(&self.arguments)?;
+                let results = cx.map(&arguments, |cx, x| cx.apply(function, x.clone()))?;
+                (arguments.into_iter().zip(results).collect(), None)
+            }
+        };
+        let mut rows = Vec::new();
+        for (input, output) in &entries {
+            rows.push((input, (self.results_at(cx, input)?, output)));
+        }
+        let last = match &otherwise {
+            Some(otherwise) => (self.results.as_domain()?.clone(), otherwise),
+            None if self.results == Value::Domain(Booleans::Prop.into()) => {
+                let members = entries.iter().filter(|entry| entry.1 == Value::Bool(true));
+                return Ok(self.print_members(members.map(|entry| &entry.0)));
+            }
+            None if self.arguments.of_kind::<Integers>().is_some() => {
+                cx.has_printed_vector = true;
+                return Ok(Syntax::bracketed(
+                    "![",
+                    rows.into_iter().map(|row| row.1),
+                    "]",
                 ));
             }
+            None if let Some((_, last)) = rows.pop() => last,
+            None => return Ok(Syntax::atom("nofun")),
+        };
+        let mut syntax = Syntax::new(
+            Binder,
+            if rows.is_empty() {
+                "fun _ => "
+            } else {
+                "fun x => "
+            },
+        );
+        for (input, (results, output)) in rows {
+            syntax = syntax.text("if x = ").part(&self.arguments, input, Term);
+            syntax = syntax
+                .text(" then ")
+                .part(&results, output, Term)
+                .text(" else ");
         }
-        Ok(Listing::new(values, true))
+        Ok(syntax.part(&last.0, last.1, Binder))
     }
 }

@@ -1,257 +1,225 @@
-//! The values of inductive types and structures.
+//! Inductive types and structures. A value is as large as its largest field. If its constructor is
+//! recursive, it is 1 more than the sum of their sizes.
 
 use std::sync::Arc;
 
-use super::{Domain, Listing};
-use crate::eval::{Eval, Machine, ShapeId, Stop};
-use crate::export::{FieldRole, Inductive};
-use crate::value::Value;
+use fastrand::Rng;
 
-/// What is known of an inductive type whatever its parameters.
-pub struct Shape {
-    pub name: String,
-    pub constructors: Vec<ConstructorShape>,
-    /// For a structure with one field of data, the position of that field.
-    pub sole_field: Option<usize>,
+use super::declaration::Constructor;
+use super::{Declaration, FieldRole, Proofs};
+use crate::value::{
+    Cardinality, Context, Domain, Eval, Kind, Listing, Precedence, Stop, Syntax, Value,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Inductive {
+    pub declaration: Arc<Declaration>,
+    /// For each field of each constructor, a function of the tuple of earlier fields. It gives a
+    /// proof field's proposition, and any other field's domain.
+    pub descriptions: Vec<Value>,
 }
 
-pub struct ConstructorShape {
-    pub name: String,
-    pub fields: Vec<(String, FieldRole)>,
-    /// Where its fields start among the descriptions of the type.
-    first: usize,
-}
-
-impl Shape {
-    pub fn new(inductive: &Inductive) -> Self {
-        let mut first = 0;
-        let constructors = inductive.constructors.iter().map(|constructor| {
-            let fields: Vec<_> = constructor
-                .fields
-                .iter()
-                .map(|f| (f.name.clone(), f.role))
-                .collect();
-            first += fields.len();
-            ConstructorShape {
-                name: constructor.name.clone(),
-                first: first - fields.len(),
-                fields,
-            }
-        });
-        Self {
-            name: inductive.name.clone(),
-            constructors: constructors.collect(),
-            sole_field: inductive.sole_field,
-        }
+pub(super) fn field_domain(
+    cx: &mut Context,
+    description: &Value,
+    earlier: &[Value],
+) -> Eval<Domain> {
+    match cx.apply(description, Value::tuple(earlier.to_vec()))? {
+        Value::Bool(holds) => Ok(Proofs(holds).into()),
+        other => other.as_domain().cloned(),
     }
 }
 
-impl Shape {
-    /// Whether Lean writes and orders its values as the natural numbers that they wrap.
-    pub fn is_numeral(&self) -> bool {
-        matches!(
-            &self.name[..],
-            "BitVec" | "UInt8" | "UInt16" | "UInt32" | "UInt64"
-        )
+impl Inductive {
+    pub fn is_structure(&self) -> bool {
+        matches!(&self.declaration.constructors[..], [only] if !only.is_recursive())
     }
 
-    /// The projections from a wrapper to a number, given those from its field.
-    fn projection(&self, inner: &str) -> String {
-        let field = self.sole_field.map(|at| &self.constructors[0].fields[at].0);
-        match field {
-            _ if self.is_numeral() || (self.name == "Subtype" && inner.is_empty()) => String::new(),
-            field => format!(".{}{inner}", field.map_or("", String::as_str)),
-        }
-    }
-}
-
-impl FieldRole {
-    pub fn is_data(self) -> bool {
-        matches!(self, FieldRole::Data | FieldRole::Recursive)
-    }
-}
-
-impl ConstructorShape {
-    pub fn roles(&self) -> impl Iterator<Item = FieldRole> {
-        self.fields.iter().map(|(_, role)| *role)
-    }
-
-    pub fn is_recursive(&self) -> bool {
-        self.roles().any(|role| role == FieldRole::Recursive)
-    }
-
-    /// This constructor's part of the descriptions of its type.
-    pub fn own<'a>(&self, descriptions: &'a [Value]) -> &'a [Value] {
-        &descriptions[self.first..self.first + self.fields.len()]
-    }
-}
-
-impl Machine<'_> {
-    /// A field's domain, given the fields before it. A proof field has one value or none.
-    pub fn field_domain(&mut self, description: &Value, earlier: &[Value]) -> Eval<Arc<Domain>> {
-        match self.apply(description, Value::tuple(earlier.to_vec()))? {
-            Value::Bool(holds) => Ok(Arc::new(Domain::Proof(holds))),
-            other => other.as_domain().cloned(),
-        }
-    }
-
-    /// The domain of a wrapper's field of data.
-    pub fn wrapped(&mut self, shape: ShapeId, descriptions: &[Value]) -> Eval<Arc<Domain>> {
-        let position = self
-            .runtime
-            .shape(shape)
-            .sole_field
-            .ok_or_else(Stop::undefined)?;
-        self.field_domain(&descriptions[position], &vec![Value::Unit; position])
-    }
-
-    /// The domain inside all wrappers.
-    pub fn unwrapped(&mut self, domain: &Arc<Domain>) -> Eval<Arc<Domain>> {
-        let mut base = domain.clone();
-        while let Domain::Wrapper(shape, descriptions) = &*base {
-            base = self.wrapped(*shape, descriptions)?;
-        }
-        Ok(base)
-    }
-
-    /// Whether a wrapper's proof fields can be filled in for this value.
-    pub(super) fn meets_conditions(
-        &mut self,
-        shape: ShapeId,
-        descriptions: &[Value],
-        value: &Value,
-    ) -> Eval<bool> {
-        let position = self
-            .runtime
-            .shape(shape)
-            .sole_field
-            .ok_or_else(Stop::undefined)?;
-        let mut fields = vec![Value::Unit; descriptions.len()];
-        fields[position] = value.clone();
-        self.conditions_hold(shape, descriptions, &fields)
+    /// The role and description of each field of the first constructor.
+    pub fn fields(&self) -> impl Iterator<Item = (FieldRole, &Value)> {
+        let first = self.declaration.constructors.iter().take(1);
+        first.flat_map(|own| own.own(&self.descriptions))
     }
 
     /// Whether a structure's proof fields can be filled in for these fields.
-    pub fn has_proofs(&mut self, domain: &Domain, fields: &[Value]) -> Eval<bool> {
-        let Domain::Inductive(shape, descriptions) = domain else {
-            return Err(Stop::undefined());
-        };
-        self.conditions_hold(*shape, descriptions, fields)
-    }
-
-    fn conditions_hold(
-        &mut self,
-        shape: ShapeId,
-        descriptions: &[Value],
-        fields: &[Value],
-    ) -> Eval<bool> {
-        self.spend(1)?;
-        let roles = self
-            .runtime
-            .shape(shape)
-            .constructors
-            .iter()
-            .flat_map(|c| c.roles());
-        for (role, description) in roles.zip(descriptions) {
-            if !role.is_data() && *self.field_domain(description, fields)? == Domain::Proof(false) {
+    pub fn has_proofs(&self, cx: &mut Context, fields: &[Value]) -> Eval<bool> {
+        cx.spend(1)?;
+        for (_, description) in self.fields().filter(|(role, _)| !role.is_data()) {
+            if field_domain(cx, description, fields)?.small_count() == Some(0) {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    pub(super) fn list_wrapper(
-        &mut self,
-        shape: ShapeId,
-        descriptions: &[Value],
-        bound: Option<u64>,
-    ) -> Eval<Listing> {
-        let base = self.wrapped(shape, descriptions)?;
-        let base = self.list(&base, bound)?;
-        let mut values = Vec::new();
-        for (size, value) in &base.values {
-            if self.meets_conditions(shape, descriptions, value)? {
-                values.push((*size, value.clone()));
-            }
+    /// The constructor of a value, and its fields with their domains.
+    fn open<'v>(&self, cx: &mut Context, value: &'v Value) -> Eval<(&Constructor, Fields<'v>)> {
+        let Value::Data(tag, fields) = value else {
+            return Err(Stop::undefined());
+        };
+        let constructor = self.declaration.constructors.get(*tag as usize);
+        let constructor = constructor.ok_or_else(Stop::undefined)?;
+        let mut typed = Vec::new();
+        for ((role, description), field) in constructor.own(&self.descriptions).zip(fields.iter()) {
+            let domain = role
+                .is_data()
+                .then(|| field_domain(cx, description, fields));
+            typed.push((role, domain.transpose()?, field));
         }
-        let number =
-            (base.number.as_deref()).map(|inner| self.runtime.shape(shape).projection(inner));
-        if base.complete {
-            return Ok(Listing {
-                number,
-                ..Listing::new(values, true)
-            });
-        }
-        // A condition such as `x ∈ s` can make it finite.
-        let domain = Arc::new(Domain::Wrapper(shape, descriptions.to_vec()));
-        if bound.is_none() {
-            return Ok(self
-                .solved_elements(&domain)?
-                .map_or_else(Listing::default, Listing::whole));
-        }
-        let all = self.speculate(|machine| machine.list(&domain, None))?;
-        let complete = all.is_some_and(|all| all.complete && all.values.len() == values.len());
-        Ok(Listing {
-            number,
-            ..Listing::new(values, complete)
-        })
+        Ok((constructor, typed))
     }
 
-    /// A value is as large as its largest field. If its constructor is recursive, it is 1 more than
-    /// the sum of their sizes.
-    pub(super) fn list_inductive(
-        &mut self,
-        shape: ShapeId,
-        descriptions: &[Value],
-        bound: Option<u64>,
-    ) -> Eval<Listing> {
+    /// `(1, 2, 3)`, and not `(1, (2, 3))`.
+    fn print_tuple(&self, cx: &mut Context, value: &Value) -> Eval<Syntax> {
+        let mut items = vec![(Domain::from(self.clone()), value)];
+        while let Some((domain, last)) = items.last().cloned()
+            && let Some(pair) = domain.of_kind::<Self>()
+            && pair.declaration.name == "Prod"
+        {
+            items.pop();
+            let (_, fields) = pair.open(cx, last)?;
+            items.extend(
+                fields
+                    .into_iter()
+                    .filter_map(|(_, own, field)| Some((own?, field))),
+            );
+        }
+        Ok(Syntax::bracketed("(", items, ")"))
+    }
+}
+
+/// Only a field of data has a domain.
+type Fields<'v> = Vec<(FieldRole, Option<Domain>, &'v Value)>;
+
+/// Adds a field, for which Lean is left to find a proof or an instance.
+pub(super) fn with_field(
+    syntax: Syntax,
+    (role, domain, value): (FieldRole, Option<Domain>, &Value),
+    least: Precedence,
+) -> Syntax {
+    match role {
+        FieldRole::Instance => syntax.text("inferInstance"),
+        _ => syntax.part(&domain.unwrap_or(Proofs(true).into()), value, least),
+    }
+}
+
+impl Kind for Inductive {
+    fn weight(&self) -> u64 {
+        1 + self.descriptions.iter().map(Value::weight).sum::<u64>()
+    }
+
+    fn cardinality(&self) -> Cardinality {
+        Cardinality::Unclear
+    }
+
+    /// Only products and sums are looked into, as no field of theirs depends on another.
+    fn is_infinite(&self, cx: &mut Context) -> Eval<bool> {
+        let is_plain = ["Prod", "Sum", "Option"].contains(&&self.declaration.name[..]);
+        let mut is_infinite = false;
+        for description in self.descriptions.iter().filter(|_| is_plain) {
+            let part = field_domain(cx, description, &[Value::Unit])?;
+            is_infinite |= part.is_infinite(cx)?;
+            if cx.list(&part, Some(1))?.values.is_empty() {
+                return Ok(false);
+            }
+        }
+        Ok(is_infinite)
+    }
+
+    fn admits(&self, _: &mut Context, _: &Value) -> Eval<bool> {
+        Ok(true)
+    }
+
+    fn admits_all(&self) -> bool {
+        true
+    }
+
+    fn list(&self, cx: &mut Context, bound: Option<u64>) -> Eval<Listing> {
         let mut listing = Listing::new(Vec::new(), true);
-        for (constructor, tag) in self.runtime.shape(shape).constructors.iter().zip(0..) {
+        for (constructor, tag) in self.declaration.constructors.iter().zip(0..) {
             let adds_up = constructor.is_recursive();
             listing.complete &= !adds_up;
             if adds_up && bound.is_none_or(|bound| bound == 0) {
                 continue;
             }
-            let mut partial = vec![(u64::from(adds_up), Vec::new())];
-            for description in constructor.own(descriptions) {
-                let mut longer = Vec::new();
-                for (size, earlier) in partial {
+            // The choices for the fields so far, each with its size.
+            let mut rows = vec![(u64::from(adds_up), Vec::new())];
+            for (_, description) in constructor.own(&self.descriptions) {
+                for (size, earlier) in std::mem::take(&mut rows) {
                     let room = bound.map(|bound| if adds_up { bound - size } else { bound });
-                    let domain = self.field_domain(description, &earlier)?;
-                    let choices = self.list(&domain, room)?;
+                    let domain = field_domain(cx, description, &earlier)?;
+                    let choices = cx.list(&domain, room)?;
                     listing.complete &= choices.complete;
                     for (own, value) in &choices.values {
                         let size = if adds_up { size + own } else { size.max(*own) };
                         let fields = [&earlier[..], std::slice::from_ref(value)].concat();
-                        self.push_listed(&mut longer, (size, fields))?;
+                        cx.push_listed(&mut rows, (size, fields))?;
                     }
                 }
-                partial = longer;
             }
-            listing.values.extend(
-                partial
-                    .into_iter()
-                    .map(|(size, fields)| (size, Value::Data(tag, fields.into()))),
-            );
+            let values = rows
+                .into_iter()
+                .map(|(size, row)| (size, Value::Data(tag, row.into())));
+            listing.values.extend(values);
         }
         Ok(listing)
     }
 
-    /// Whether the domain is evidently infinite, also through products and sums.
-    pub fn is_infinite(&mut self, domain: &Arc<Domain>) -> Eval<bool> {
-        let Domain::Inductive(shape, descriptions) = &**domain else {
-            return Ok(domain.is_infinite());
+    fn elements(&self, cx: &mut Context) -> Eval<Option<Vec<Value>>> {
+        cx.solve(&self.clone().into())
+    }
+
+    fn sample(&self, cx: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
+        let constructors = self.declaration.constructors.iter().zip(0..);
+        let allowed: Vec<_> = constructors
+            .filter(|(own, _)| size > 0 || !own.is_recursive())
+            .collect();
+        let Some((constructor, tag)) = rng.choice(allowed) else {
+            return Ok(None);
         };
-        let shape = self.runtime.shape(*shape);
-        let is_plain = ["Prod", "Sum", "Option"].contains(&shape.name.as_str());
-        let mut infinite = false;
-        for description in descriptions.iter().filter(|_| is_plain) {
-            let part = self.field_domain(description, &[Value::Unit])?;
-            infinite |= self.is_infinite(&part)?;
-            if self.list(&part, Some(1))?.values.is_empty() {
-                return Ok(false);
-            }
+        let size = if constructor.is_recursive() {
+            size * 2 / 3
+        } else {
+            size
+        };
+        let mut fields = Vec::new();
+        for (_, description) in constructor.own(&self.descriptions) {
+            let own = field_domain(cx, description, &fields)?;
+            let Some(field) = cx.sample(&own, size, rng)? else {
+                return Ok(None);
+            };
+            fields.push(field);
         }
-        Ok(infinite)
+        Ok(Some(Value::Data(tag, fields.into())))
+    }
+
+    fn print(&self, cx: &mut Context, value: &Value) -> Eval<Syntax> {
+        let (constructor, fields) = self.open(cx, value)?;
+        let head = match (&self.declaration.name[..], fields.len()) {
+            ("PUnit", 0) => "()",
+            ("Prod", 2) => return self.print_tuple(cx, value),
+            ("Option", 0) => "none",
+            ("Option", 1) => "some",
+            _ => &constructor.name,
+        };
+        if fields.is_empty() {
+            return Ok(Syntax::atom(head));
+        }
+        let Declaration {
+            is_positional,
+            constructors,
+            ..
+        } = &*self.declaration;
+        if *is_positional || constructors.len() > 1 || !head.ends_with(".mk") {
+            let argument = |own: Syntax, field| with_field(own.text(" "), field, Precedence::Atom);
+            return Ok(fields.into_iter().fold(Syntax::term(head), argument));
+        }
+        let mut syntax = Syntax::atom("{");
+        for (position, field) in fields.into_iter().enumerate() {
+            let comma = if position == 0 { "" } else { "," };
+            let label = format!("{comma} {} := ", constructor.fields[position].0);
+            syntax = with_field(syntax.text(label), field, Precedence::Binder);
+        }
+        Ok(syntax.text(" }"))
     }
 }

@@ -3,15 +3,19 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 
 use super::columns::Cells;
 use super::hints::Hints;
 use super::lookup::{self, Key};
-use crate::export::lemma::Recursion;
+use crate::export::proof::Table;
 use crate::export::{Export, Statement};
-use crate::search::{Case, Engine, Inspector, Limits, Range};
+use crate::limits::Limits;
+use crate::ops;
+use crate::plan::Range;
+use crate::search::{Case, Engine, Inspector};
 use crate::value::Value;
 
 /// Writing out more values of a variable than this makes a lemma unreadable.
@@ -19,7 +23,7 @@ pub const MOST_LISTED: usize = 300;
 
 /// An engine for one statement, with empty memo tables, that traces recursive calls.
 pub struct Rerun {
-    export: Export,
+    pub export: Arc<Export>,
     pub engine: Engine,
     /// From the cases that it has run through.
     pub hints: RefCell<Hints>,
@@ -46,7 +50,7 @@ pub struct Cases {
 
 impl Rerun {
     /// `export` holds just the statement.
-    pub fn new(export: &Export, limits: &Limits) -> Result<Self> {
+    pub fn new(export: &Arc<Export>, limits: &Limits) -> Result<Self> {
         let mut engine = Engine::new(
             export,
             Limits {
@@ -66,13 +70,13 @@ impl Rerun {
         &self.export.statements[0]
     }
 
-    pub fn keys(&self, recursion: &Recursion) -> Vec<Key> {
-        lookup::traced_keys(&self.engine.runtime, recursion)
+    pub fn keys(&self, table: &Table) -> Vec<Key> {
+        lookup::traced_keys(&self.engine.runtime, table)
     }
 
     pub fn cases(&self, range: &Range, most_rows: usize) -> Result<Cases> {
         let statement = self.statement();
-        let allowance = self.engine.allowance();
+        let budget = self.engine.budget();
         let taken = statement
             .claims
             .iter()
@@ -127,11 +131,12 @@ impl Rerun {
                     is_notable,
                 });
             }
+            self.hints.borrow_mut().note_notation(inspector);
             cases.count += 1;
             ControlFlow::Continue(())
         };
         self.engine
-            .each_case(&allowance, statement, range, visit)
+            .each_case(&budget, statement, range, visit)
             .map_err(|stop| match stop.limit() {
                 Some(limit) => anyhow!("listing its cases reached {limit}"),
                 None => anyhow!("its cases could not be listed"),
@@ -148,8 +153,8 @@ impl Rerun {
             .context("the counterexample has no claim")?;
         // A closure means nothing to another engine, and the kernel can do without a table.
         if case.raw.len() == claim.variables.len() && case.raw.iter().all(Value::is_ground) {
-            let allowance = self.engine.allowance();
-            let mut inspector = Inspector::new(self.engine.machine(&allowance), claim);
+            let budget = self.engine.budget();
+            let mut inspector = Inspector::new(self.engine.machine(&budget), claim);
             inspector.enter(&case.raw);
             for formula in claim
                 .hypotheses
@@ -160,6 +165,10 @@ impl Rerun {
                 inspector.truth(formula).ok();
                 self.hints.borrow_mut().gather(&mut inspector, formula).ok();
             }
+            inspector.assignment();
+            self.hints.borrow_mut().note_notation(&inspector);
+        } else {
+            self.hints.borrow_mut().has_vectors = true;
         }
         Ok(())
     }
@@ -175,10 +184,13 @@ fn written<'a>(
 ) -> Option<String> {
     let value = &values[at];
     let variable = &statement.claims[claim].variables[at];
-    if variable.domain.as_op("Type.sizes").is_some() {
+    if variable.domain.as_op(&ops::TYPE_SIZES).is_some() {
         return value.integer().ok().map(|number| number.to_string());
     }
-    if let Ok(text) = inspector.print(&variable.domain, value) {
+    if let Ok(text) = inspector
+        .print(&variable.domain, value)
+        .map(|text| text.value)
+    {
         return Some(text);
     }
     // A function that is given by a formula, which must bring the variables that it mentions.
@@ -192,7 +204,7 @@ fn written<'a>(
             let number = value
                 .natural()
                 .ok()
-                .filter(|_| other.domain.as_op("Nat").is_some())?;
+                .filter(|_| other.domain.as_op(&ops::NAT).is_some())?;
             text = format!("(let {} : Nat := {number}; {text})", other.name);
         }
     }

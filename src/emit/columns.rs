@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::eval::Eval;
 use crate::export::{Form, Formula, Variable};
 use crate::search::Inspector;
+use crate::value::Eval;
 
 /// A longer proposition is named by its place rather than by its text.
 const LONGEST_HEADING: usize = 60;
@@ -38,13 +38,11 @@ impl Cells {
         match &formula.form {
             Form::Atom(_, subterms) => {
                 for subterm in subterms {
-                    let value = inspector
-                        .show(subterm)
-                        .ok()
-                        .filter(|value| *value != subterm.text);
-                    value
-                        .into_iter()
-                        .for_each(|value| self.show(&subterm.text, value));
+                    if let Ok(shown) = inspector.show(subterm)
+                        && shown.value != subterm.text
+                    {
+                        self.show(&subterm.text, shown.value);
+                    }
                 }
             }
             Form::Not(inner) => self.visit(inspector, inner)?,
@@ -94,7 +92,7 @@ impl Cells {
                 if let Some(witness) = inspector.witness(formula)? {
                     self.show(
                         &format!("∃ {}", variable.name),
-                        inspector.print(&variable.domain, &witness)?,
+                        inspector.print(&variable.domain, &witness)?.value,
                     );
                     inspector.under(formula, variable, witness, |inner| self.visit(inner, body))?;
                 }
@@ -115,15 +113,16 @@ impl Cells {
         variable: &'a Variable,
         body: &'a Formula,
     ) -> Eval<()> {
-        let domain = inspector.value(&variable.domain)?;
-        let is_number = matches!(
-            variable.binder.ty,
-            crate::export::Ty::Nat | crate::export::Ty::Int
-        );
-        let listing = inspector.machine.list(
-            domain.as_domain()?,
-            Some(if is_number { LARGEST_INSTANCE } else { 2 }),
-        )?;
+        let domain = inspector.value(&variable.domain)?.value;
+        let bound = if variable.binder.ty.is_integer() {
+            LARGEST_INSTANCE
+        } else {
+            2
+        };
+        let listing = inspector
+            .machine
+            .compute(|cx| cx.list(domain.as_domain()?, Some(bound)))?
+            .value;
         let mut found: Vec<(String, Vec<String>)> = Vec::new();
         for (_, value) in &listing.values {
             let inner = inspector.under(quantifier, variable, value.clone(), |inner| {
@@ -134,7 +133,10 @@ impl Cells {
                 .into_iter()
                 .filter(|(heading, _)| heading.starts_with('∃'))
             {
-                let pair = format!("{} ↦ {witness}", inspector.print(&variable.domain, value)?);
+                let pair = format!(
+                    "{} ↦ {witness}",
+                    inspector.print(&variable.domain, value)?.value
+                );
                 match found.iter_mut().find(|(own, _)| *own == heading) {
                     Some((_, pairs)) => pairs.push(pair),
                     None => found.push((heading, vec![pair])),

@@ -6,13 +6,15 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::cases::{Cases, MOST_LISTED, Row};
-use super::layout::comment;
 use super::names::with_suffix;
+use super::pretty::comment;
 use super::signature::{self, Bound};
 use crate::export::lemma::{Parameter, Recipe, Signature, Slot};
+use crate::export::proof::ProofPlan;
 use crate::export::{Claim, Statement, Variable};
-use crate::output::counted;
-use crate::search::{Case, Outcome, Range, TOO_LARGE};
+use crate::plan::Range;
+use crate::search::{Case, Outcome, TOO_LARGE};
+use crate::ui::counted;
 
 /// Each costs Lean about as much as stating the original does.
 const MOST_INSTANCES: usize = 3;
@@ -32,41 +34,59 @@ pub struct Theorem {
     pub expected: Json,
 }
 
+/// What the lemmas of a statement are to show.
+pub enum Finding<'a> {
+    Refuted(&'a Case),
+    Held(Box<Held>),
+}
+
+/// The evidence for a statement that holds, on the range of its lemma.
+pub struct Held {
+    pub outcome: Outcome,
+    pub range: Range,
+    pub cases: Cases,
+    /// For each claim, the positions of the variables that no hypothesis fixes.
+    pub searched: Vec<Vec<usize>>,
+}
+
 pub struct Drafter<'a> {
     pub statement: &'a Statement,
     pub recipe: &'a Recipe,
-    /// The tables and rules that proofs use.
-    pub aids: &'a [String],
-}
-
-/// The positions in `claim` of the signature's variables. Those of a `let` are not among them.
-fn positions(signature: &Signature, claim: &Claim) -> Result<Vec<usize>> {
-    let mut names = claim
-        .variables
-        .iter()
-        .map(|variable| &variable.name)
-        .enumerate();
-    let found = signature.variables().map(|own| {
-        names
-            .find(|(_, name)| Some(*name) == own.source.as_ref())
-            .map(|(at, _)| at)
-    });
-    found
-        .collect::<Option<_>>()
-        .context("its variables are not those that were searched")
+    pub plan: &'a ProofPlan,
+    /// What the tactics are given after `using`.
+    pub using: Vec<String>,
 }
 
 impl Drafter<'_> {
+    /// The lemmas, and why they are only about single cases if that is so.
+    pub fn theorems(&self, finding: &Finding) -> Result<(Vec<Theorem>, Option<String>)> {
+        let held = match finding {
+            Finding::Refuted(case) => return Ok((vec![self.refuted(case)?], None)),
+            Finding::Held(held) => held,
+        };
+        let instances = self.instances(&held.cases)?;
+        match self.finite(held) {
+            Ok(finite) => Ok((std::iter::once(finite).chain(instances).collect(), None)),
+            Err(error) if instances.is_empty() => Err(error),
+            Err(error) => Ok((instances, Some(format!("single cases only: {error:#}")))),
+        }
+    }
+
+    /// A stored export may be damaged, so this checks the positions that the rest relies on.
     fn claim(&self, index: usize) -> Result<(&Signature, &Claim)> {
-        ensure!(
-            self.recipe.claims.len() == self.statement.claims.len(),
-            "its claims are not those that were searched"
-        );
-        self.recipe
+        let pair = self
+            .recipe
             .claims
             .get(index)
-            .zip(self.statement.claims.get(index))
-            .context("it has no such claim")
+            .zip(self.statement.claims.get(index));
+        let fits = |(signature, claim): &(&Signature, &Claim)| {
+            self.recipe.claims.len() == self.statement.claims.len()
+                && signature
+                    .variables()
+                    .all(|(at, _)| at < claim.variables.len())
+        };
+        pair.filter(fits)
+            .context("its claims are not those that were searched")
     }
 
     /// The name, and the start of the declaration.
@@ -83,23 +103,22 @@ impl Drafter<'_> {
         Ok((name.clone(), format!("{visibility}theorem {name}")))
     }
 
-    pub fn refuted(&self, case: &Case) -> Result<Theorem> {
+    fn refuted(&self, case: &Case) -> Result<Theorem> {
         let (signature, claim) = self.claim(case.claim)?;
-        let variables: Vec<_> = signature.variables().collect();
+
         let value = |slot: &Slot| match slot {
             Slot::Text(text) => Some(text.clone()),
-            Slot::Variable(index) => {
-                let source = variables.get(*index)?.source.as_ref()?;
+            Slot::Variable(at) => match claim.variables.get(*at)? {
                 // A formula's text mentions other variables, so the tactic reads its hypothesis.
-                let is_formula = |own: &Variable| own.name == *source && own.formula.is_some();
-                if claim.variables.iter().any(is_formula) {
-                    return Some("_".into());
-                }
-                case.assignment
+                Variable {
+                    formula: Some(_), ..
+                } => Some("_".into()),
+                Variable { name, .. } => case
+                    .assignment
                     .iter()
-                    .find(|(name, value)| name == source && value != TOO_LARGE)
-                    .map(|(_, value)| value.clone())
-            }
+                    .find(|(own, value)| own == name && value != TOO_LARGE)
+                    .map(|(_, value)| value.clone()),
+            },
         };
         let values: Vec<_> = signature
             .slots
@@ -114,34 +133,37 @@ impl Drafter<'_> {
             name,
             doc: comment(&format!("`{}` is false{at}.", self.recipe.base), 4),
             header: signature::refuted(&head, &self.recipe.statement),
-            proof: signature::tactic("refute_at", Some(&values), self.aids),
+            proof: signature::tactic(&self.plan.refutes, Some(&values), &self.using),
             expected: json!("refuted"),
         })
     }
 
-    /// `searched` has, for each claim, the positions of the variables that no hypothesis fixes.
-    pub fn finite(
-        &self,
-        outcome: &Outcome,
-        range: &Range,
-        searched: &[Vec<usize>],
-        cases: &Cases,
-    ) -> Result<Theorem> {
-        if let Some(reason) = &self.recipe.no_range {
+    fn finite(&self, held: &Held) -> Result<Theorem> {
+        let Held {
+            outcome,
+            cases,
+            searched,
+            ..
+        } = held;
+        if let Some(reason) = &self.plan.no_range {
             bail!("{reason}");
         }
         let (mut claims, mut expected) = (Vec::new(), Vec::new());
         for (index, (searched, taken)) in searched.iter().zip(&cases.taken).enumerate() {
             let (signature, claim) = self.claim(index)?;
-            let positions = positions(signature, claim)?;
-            let bounds = signature.variables().zip(&positions).map(|(variable, at)| {
-                let is_searched = searched.contains(at);
-                bound(variable, range, is_searched, outcome.complete, &taken[*at])
+            let bounds = signature.variables().map(|(at, variable)| {
+                bound(
+                    variable,
+                    &claim.variables[at].name,
+                    held,
+                    searched.contains(&at),
+                    &taken[at],
+                )
             });
             let bounds = bounds.collect::<Result<Vec<_>>>()?;
             let first = cases.rows.iter().find(|row| row.claim == index);
             let witness = first
-                .map(|row| values_at(row, positions.iter().copied()))
+                .map(|row| values_at(row, signature.variables().map(|(at, _)| at)))
                 .transpose()?;
             expected.push(json!({ "path": signature.path, "bounds": bounds, "witness": witness }));
             claims.push((signature, bounds));
@@ -161,27 +183,22 @@ impl Drafter<'_> {
             name,
             doc: comment(&doc, 4),
             header: signature::finite(&head, &claims),
-            proof: signature::tactic("decide_finite", None, self.aids),
+            proof: signature::tactic(&self.plan.proves, None, &self.using),
             expected: json!({ "finite": { "claims": expected } }),
         })
     }
 
     /// Single cases: those in which a clause is first true, and then the last ones.
-    pub fn instances(&self, cases: &Cases) -> Result<Vec<Theorem>> {
+    fn instances(&self, cases: &Cases) -> Result<Vec<Theorem>> {
         let (notable, others): (Vec<_>, Vec<_>) = cases.rows.iter().partition(|row| row.is_notable);
         let spread = [others.len() / 2, others.len().saturating_sub(1)]
             .into_iter()
             .filter_map(|at| others.get(at));
         let mut chosen = Vec::new();
         for row in notable.iter().rev().chain(spread) {
-            let (signature, claim) = self.claim(row.claim)?;
-            let needed = || {
-                signature
-                    .variables()
-                    .zip(positions(signature, claim).unwrap_or_default())
-                    .filter(|(own, _)| own.is_needed)
-            };
-            let Ok(values) = values_at(row, needed().map(|(_, at)| at)) else {
+            let (signature, _) = self.claim(row.claim)?;
+            let needed = signature.variables().filter(|(_, own)| own.is_needed);
+            let Ok(values) = values_at(row, needed.map(|(at, _)| at)) else {
                 continue;
             };
             if !values.is_empty()
@@ -195,8 +212,8 @@ impl Drafter<'_> {
             let (name, head) = self.declare(&format!("_instance_{number}"))?;
             let names = signature
                 .variables()
-                .filter(|own| own.is_needed)
-                .map(|own| &own.name);
+                .filter(|(_, own)| own.is_needed)
+                .map(|(_, own)| &own.name);
             Ok(Theorem {
                 kind: "instance",
                 name,
@@ -209,7 +226,7 @@ impl Drafter<'_> {
                     4,
                 ),
                 header: signature::instance(&head, signature, &values),
-                proof: signature::tactic("decide_finite", None, self.aids),
+                proof: signature::tactic(&self.plan.proves, None, &self.using),
                 expected: json!({ "instance": { "path": signature.path, "values": values } }),
             })
         };
@@ -238,16 +255,12 @@ fn values_at(row: &Row, positions: impl Iterator<Item = usize>) -> Result<Vec<St
 
 fn bound(
     variable: &Parameter,
-    range: &Range,
+    name: &str,
+    held: &Held,
     is_searched: bool,
-    is_complete: bool,
     taken: &[String],
 ) -> Result<Bound> {
-    let interval = variable
-        .source
-        .as_ref()
-        .and_then(|name| range.intervals.get(name));
-    let limit = match interval {
+    let limit = match held.range.intervals.get(name) {
         Some(interval) if variable.interval.is_some() => {
             return Ok(Bound::Between {
                 low: interval.low,
@@ -258,11 +271,11 @@ fn bound(
             .ok()
             .filter(|_| interval.low <= 0),
         None if !is_searched => return Ok(Bound::Free),
-        None => range.bound.or(Some(0)),
+        None => held.range.bound.or(Some(0)),
     };
     Ok(match limit {
         Some(limit) if variable.size_bounds.is_some() => Bound::Size { limit },
-        _ if is_complete => Bound::Free,
+        _ if held.outcome.complete => Bound::Free,
         _ if variable.is_listable && taken.len() <= MOST_LISTED => Bound::Among {
             values: taken.to_vec(),
         },

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
 use crate::export::{Export, Fingerprints};
-use crate::{files, output};
+use crate::{files, ui};
 
 pub const MANIFEST: &str = "lean-oracle-files.json";
 const FORMAT: u32 = 1;
@@ -189,7 +189,7 @@ pub fn write(
                 parents.all(|parent| fs::remove_dir(parent).is_ok());
                 removed.push(path.clone());
             }
-            Some(_) => output::warn(format!(
+            Some(_) => ui::warn(format!(
                 "{} is out of date, but is kept because it has been edited",
                 files::shown(&file)
             )),

@@ -1,11 +1,10 @@
-//! Witnesses that the engine solved for, and that the kernel would not reach by counting.
+//! What the cases of a statement show that its proofs will need.
 
 use std::collections::BTreeSet;
 
-use crate::eval::Eval;
 use crate::export::{Form, Formula, Ty};
 use crate::search::Inspector;
-use crate::value::Value;
+use crate::value::{Cardinality, Eval, Value};
 
 /// The kernel's own search is quick up to here.
 const REACH: i64 = 1 << 10;
@@ -13,9 +12,18 @@ const REACH: i64 = 1 << 10;
 const BREADTH: i64 = 4;
 
 #[derive(Default)]
-pub struct Hints(BTreeSet<Value>);
+pub struct Hints {
+    /// Witnesses that the engine solved for, and that the kernel would not reach by counting.
+    witnesses: BTreeSet<Value>,
+    /// Some value may be written `![a, b]`, which core Lean cannot read by itself.
+    pub has_vectors: bool,
+}
 
 impl Hints {
+    pub fn note_notation(&mut self, inspector: &Inspector) {
+        self.has_vectors |= inspector.has_printed_vector;
+    }
+
     pub fn gather<'a>(&mut self, inspector: &mut Inspector<'a>, formula: &'a Formula) -> Eval<()> {
         match &formula.form {
             Form::Atom(..) => Ok(()),
@@ -31,8 +39,9 @@ impl Hints {
                 false => self.gather(inspector, premise),
             },
             Form::Forall(variable, body) | Form::Exists(variable, body) => {
-                let domain = inspector.value(&variable.domain)?;
-                let is_natural = variable.binder.ty == Ty::Nat && domain.as_domain()?.is_infinite();
+                let domain = inspector.value(&variable.domain)?.value;
+                let is_natural = variable.binder.ty == Ty::Nat
+                    && domain.as_domain()?.cardinality() == Cardinality::Infinite;
                 let values = match inspector.witness(formula)? {
                     Some(witness) => vec![witness],
                     None if is_natural => (0..BREADTH).map(Value::Int).collect(),
@@ -40,7 +49,7 @@ impl Hints {
                 };
                 for value in values {
                     if is_natural && value > Value::Int(REACH) {
-                        self.0.insert(value.clone());
+                        self.witnesses.insert(value.clone());
                     }
                     inspector.under(formula, variable, value, |inner| self.gather(inner, body))?;
                 }
@@ -51,7 +60,10 @@ impl Hints {
 
     /// As numerals, and no more of them than a reader could bear.
     pub fn numerals(&self) -> Vec<String> {
-        let numerals = self.0.iter().filter_map(|value| value.integer().ok());
+        let numerals = self
+            .witnesses
+            .iter()
+            .filter_map(|value| value.integer().ok());
         numerals
             .take(super::cases::MOST_LISTED)
             .map(|number| number.to_string())

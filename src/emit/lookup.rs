@@ -7,13 +7,13 @@ use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use itertools::Itertools;
 
-use crate::eval::{Allowance, Machine, Runtime};
-use crate::export::lemma::{Recursion, Shape};
+use crate::eval::{Cutoff, Machine, Runtime};
+use crate::export::proof::{Shape, Table};
 use crate::export::{DefId, Definition, Term};
-use crate::output::counted;
-use crate::search::Limits;
-use crate::solve::Horizon;
-use crate::value::Value;
+use crate::limits::{Budget, Limits};
+use crate::ops;
+use crate::ui::counted;
+use crate::value::{Stop, Value};
 
 /// Beyond this, declaring the table alone takes Lean gigabytes.
 pub const MOST_ENTRIES: usize = 200_000;
@@ -24,14 +24,14 @@ pub type Key = Vec<Value>;
 
 /// The calls that `runtime` has traced which may be entries of the table, in the order of their
 /// ends. Some may be calls of another function with the same name, which only adds entries.
-pub fn traced_keys(runtime: &Runtime, recursion: &Recursion) -> Vec<Key> {
+pub fn traced_keys(runtime: &Runtime, table: &Table) -> Vec<Key> {
     let Some(trace) = &runtime.trace else {
         return Vec::new();
     };
     let key = |(callee, arguments): &(DefId, Vec<Value>)| {
-        let key = &arguments[arguments.len().checked_sub(recursion.arguments.len())?..];
-        let is_named = runtime.program.definitions[callee.index()].name == recursion.definition;
-        let mut pairs = recursion.arguments.iter().zip(key);
+        let key = &arguments[arguments.len().checked_sub(table.arguments.len())?..];
+        let is_named = runtime.program.definitions[callee.index()].name == table.definition;
+        let mut pairs = table.arguments.iter().zip(key);
         (is_named && pairs.all(|(shape, value)| encode(shape, value, &mut String::new()).is_some()))
             .then(|| key.to_vec())
     };
@@ -47,14 +47,15 @@ pub struct Filled {
 /// The table with these keys and all that their values depend on, each entry after those.
 pub fn fill(
     definitions: &[Definition],
-    recursion: &Recursion,
+    subject: &str,
+    table: &Table,
     keys: &[Key],
     limits: &Limits,
 ) -> Result<Filled> {
     let mut definitions = definitions.to_vec();
     let own: Vec<_> = definitions
         .iter()
-        .map(|definition| definition.name == recursion.definition)
+        .map(|definition| definition.name == table.definition)
         .collect();
     for (definition, _) in definitions
         .iter_mut()
@@ -67,36 +68,36 @@ pub fn fill(
     }
     let mut runtime = Runtime::new(&definitions);
     runtime.trace = Some(Default::default());
-    let allowance = Allowance::new(limits);
-    let mut machine = Machine::new(&runtime, &allowance, Horizon::new(Horizon::DEFAULT_CUTOFF));
-    let probe = runtime.load(&recursion.probe, &[]);
+    let budget = Budget::new(limits);
+    let mut machine = Machine::new(&runtime, &budget, Cutoff::default());
+    let code = runtime.load(&table.function, &[]);
     let mut value_at = |key: &Key| {
-        let function = machine.run(&probe, &[])?;
-        let value = key.iter().try_fold(function, |function, argument| {
-            machine.apply(&function, argument.clone())
+        let function = machine.run(&code, &[])?;
+        let value = machine.compute(|cx| {
+            let function = cx.accept(function);
+            let value = key
+                .iter()
+                .try_fold(function, |own, next| cx.apply(&own, next.clone()))?;
+            cx.ground(value)
         })?;
-        machine.ground(value)
+        value.if_exact().ok_or_else(Stop::undefined)
     };
-    let failed = |_| anyhow!("the table of `{}` could not be computed", recursion.text);
+    let failed = |_| anyhow!("the table of `{subject}` could not be computed");
     for key in keys {
         value_at(key).map_err(failed)?;
     }
-    let keys = traced_keys(&runtime, recursion);
-    ensure!(keys.len() <= MOST_ENTRIES, too_large(recursion, keys.len()));
+    let keys = traced_keys(&runtime, table);
+    ensure!(keys.len() <= MOST_ENTRIES, too_large(subject, keys.len()));
     let mut digits = String::new();
     for key in &keys {
         let value = value_at(key).map_err(failed)?;
-        let mut fields = recursion
+        let mut fields = table
             .arguments
             .iter()
             .zip(key)
-            .chain([(&recursion.value, &value)]);
+            .chain([(&table.value, &value)]);
         let fits = fields.all(|(shape, field)| encode(shape, field, &mut digits).is_some());
-        ensure!(
-            fits,
-            "a value of `{}` does not fit in a table",
-            recursion.text
-        );
+        ensure!(fits, "a value of `{subject}` does not fit in a table");
     }
     let rows = digits
         .as_bytes()
@@ -108,11 +109,10 @@ pub fn fill(
     })
 }
 
-pub fn too_large(recursion: &Recursion, entries: usize) -> String {
+pub fn too_large(subject: &str, entries: usize) -> String {
     format!(
-        "it needs {} of `{}`, and a table holds at most {MOST_ENTRIES}",
-        counted(entries, "value"),
-        recursion.text
+        "it needs {} of `{subject}`, and a table holds at most {MOST_ENTRIES}",
+        counted(entries, "value")
     )
 }
 
@@ -144,7 +144,7 @@ fn visit_every_option(term: &mut Term, own: &[bool]) {
         match (is_guarded, rest) {
             (true, Term::Or(_, inner) | Term::And(_, inner)) => rest = inner,
             (_, last) => {
-                let same = Term::op("Eq", [last.clone(), last.clone()]);
+                let same = Term::op(&ops::EQ, [last.clone(), last.clone()]);
                 *last = if is_universal {
                     same
                 } else {

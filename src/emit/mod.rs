@@ -1,27 +1,27 @@
 //! Turns verdicts into witness tables and into lemma files that Lean's kernel checks.
 //!
-//! [`Batch`] gathers the files of a run in memory. Lean may then verify them, which drops those
+//! [`Drafts`] gathers the files of a run in memory. Lean may then verify them, which drops those
 //! that it rejects, and [`folder`] writes what is left.
 
-mod aids;
 mod batch;
 mod cases;
 mod columns;
 mod draft;
 pub mod folder;
 mod hints;
-mod layout;
 mod lookup;
 mod names;
+mod pretty;
 mod range;
 mod report;
+mod shared;
 mod signature;
 mod sources;
 mod templates;
 mod verify;
 
-pub use batch::{Batch, Settings};
-pub use report::{LemmaReport, Standing};
+pub use batch::{Batch, Drafts, Settings};
+pub use report::{LemmaReport, LemmaStatus};
 pub use sources::Origins;
 pub use templates::Templates;
 

@@ -3,6 +3,7 @@
 //! The choice rests on counts, not on clocks, so that it is the same on every machine.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -10,7 +11,8 @@ use anyhow::Result;
 use super::cases::{MOST_LISTED, Rerun};
 use crate::export::lemma::Lemma;
 use crate::export::{Export, Term, Ty};
-use crate::search::{Interval, Limits, Range};
+use crate::limits::Limits;
+use crate::plan::{Ends, Range};
 
 /// These four are microseconds of the kernel's time.
 const BUDGET: u64 = 6_000_000;
@@ -21,21 +23,16 @@ const PER_OPERATION_AND_SIZE: u64 = 60;
 
 const LARGEST_GROWTH: u64 = 1000;
 /// No attempt within the budget comes near this.
-const PATIENCE: Duration = Duration::from_secs(5);
-
-/// The operations that the kernel does in a few steps, whatever their arguments.
-fn is_cheap(operation: &str) -> bool {
-    let name = operation.rsplit('.').next().unwrap_or(operation);
-    [
-        "Eq", "Nat", "Int", "Fin", "add", "sub", "mul", "div", "mod", "le", "lt", "dvd", "xor",
-        "gcd", "literal",
-    ]
-    .contains(&name)
-}
+const MOST_WORK: Duration = Duration::from_secs(5);
 
 /// `asked` is what the user gave, and `searched` what the search made of it. `export` holds just
 /// the statement.
-pub fn choose(export: &Export, asked: &Range, searched: &Range, limits: &Limits) -> Result<Range> {
+pub fn choose(
+    export: &Arc<Export>,
+    asked: &Range,
+    searched: &Range,
+    limits: &Limits,
+) -> Result<Range> {
     if asked.bound.is_some() {
         return Ok(searched.clone());
     }
@@ -69,13 +66,13 @@ pub fn choose(export: &Export, asked: &Range, searched: &Range, limits: &Limits)
 }
 
 /// The part of a grown interval that is within `growth` of where it began.
-fn shortened(Interval { low, high }: Interval, growth: i64) -> Interval {
+fn shortened(Ends { low, high }: Ends, growth: i64) -> Ends {
     match high < 0 {
-        true => Interval {
+        true => Ends {
             low: high.saturating_sub(growth),
             high,
         },
-        false => Interval {
+        false => Ends {
             low,
             high: low.saturating_add(growth),
         },
@@ -89,7 +86,7 @@ fn estimate(rerun: &Rerun, range: &Range) -> Option<(u64, u64)> {
     let mut per_case = 0;
     let mut count = |term: &Term| {
         per_case += match term {
-            Term::Op(name, _) if !is_cheap(name) => PER_OPERATION_AND_SIZE * size,
+            Term::Op(op, _) if !op.is_cheap => PER_OPERATION_AND_SIZE * size,
             _ => PER_SUBTERM,
         }
     };
@@ -123,23 +120,23 @@ fn estimate(rerun: &Rerun, range: &Range) -> Option<(u64, u64)> {
                 .claims
                 .iter()
                 .flat_map(|claim| claim.variables())
-                .any(|variable| variable.size_bounds.is_none()) =>
+                .any(|(_, variable)| variable.size_bounds.is_none()) =>
         {
             MOST_LISTED as u64 / 3
         }
         _ => u64::MAX,
     };
-    let allowance = rerun.engine.allowance();
-    allowance.set_budget(PATIENCE);
+    let budget = rerun.engine.budget();
+    budget.set(MOST_WORK);
     let (mut cases, mut all_hold) = (0, true);
     let cost = |cases: u64| {
         if cases > most_cases {
             u64::MAX
         } else {
-            cases * per_case + allowance.steps() * PER_STEP
+            cases * per_case + budget.steps() * PER_STEP
         }
     };
-    let visit = |_: &mut _, _, _: &[_], truth: crate::eval::Truth| {
+    let visit = |_: &mut _, _, _: &[_], truth: crate::value::Truth| {
         cases += 1;
         all_hold &= truth.value && truth.exact;
         if all_hold && cost(cases) <= BUDGET {
@@ -150,7 +147,7 @@ fn estimate(rerun: &Rerun, range: &Range) -> Option<(u64, u64)> {
     };
     rerun
         .engine
-        .each_case(&allowance, statement, range, visit)
+        .each_case(&budget, statement, range, visit)
         .ok()?;
     all_hold.then(|| (cases, cost(cases)))
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct LemmaReport {
-    pub status: Standing,
+    pub status: LemmaStatus,
     /// The full names of the lemmas.
     pub names: Vec<String>,
     /// From the output folder, if it was written.
@@ -19,7 +19,7 @@ pub struct LemmaReport {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Standing {
+pub enum LemmaStatus {
     /// Lean accepted them, they state what they should, and their axioms are allowed.
     Verified,
     Unchecked,
@@ -29,7 +29,7 @@ pub enum Standing {
     NotMade,
 }
 
-impl Standing {
+impl LemmaStatus {
     pub fn is_failure(self) -> bool {
         matches!(self, Self::Rejected | Self::Contradicted)
     }
@@ -38,7 +38,7 @@ impl Standing {
 impl LemmaReport {
     pub fn not_made(reason: impl Into<String>) -> Self {
         Self {
-            status: Standing::NotMade,
+            status: LemmaStatus::NotMade,
             names: Vec::new(),
             file: None,
             range_text: None,
@@ -51,11 +51,11 @@ impl LemmaReport {
 impl fmt::Display for LemmaReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self.status {
-            Standing::Verified => "verified by Lean",
-            Standing::Unchecked => "written, not checked",
-            Standing::Rejected => "lemma rejected by Lean",
-            Standing::Contradicted => "BUG in lean-oracle: Lean's kernel contradicts this verdict, so do not trust it; please report it",
-            Standing::NotMade => "no lemma",
+            LemmaStatus::Verified => "verified by Lean",
+            LemmaStatus::Unchecked => "written, not checked",
+            LemmaStatus::Rejected => "lemma rejected by Lean",
+            LemmaStatus::Contradicted => "BUG in lean-oracle: Lean's kernel contradicts this verdict, so do not trust it; please report it",
+            LemmaStatus::NotMade => "no lemma",
         })?;
         let range = self.range_text.iter().filter(|text| !text.is_empty());
         let details: Vec<_> = self

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::layout::{WIDTH, fill, hang, wrap_value};
 use super::names::with_suffix;
-use crate::export::lemma::{Brackets, PLACEHOLDER, Parameter, Signature};
+use super::pretty::{WIDTH, fill, hang, wrap_value};
+use crate::export::lemma::{Brackets, Limited, Parameter, Signature};
 
 /// What a range says of one variable. The verifier reads this form.
 #[derive(Clone, Debug, Serialize)]
@@ -20,8 +20,7 @@ pub enum Bound {
 impl Bound {
     /// The hypotheses, each with a suffix for its name.
     fn hypotheses(&self, variable: &Parameter) -> Vec<(&'static str, String)> {
-        let at =
-            |text: &String, limit: &dyn ToString| text.replace(PLACEHOLDER, &limit.to_string());
+        let at = |pieces: &Limited, limit: &dyn ToString| pieces.join(&limit.to_string());
         match (self, &variable.interval) {
             (Self::Size { limit }, _) => variable
                 .size_bounds
@@ -75,10 +74,10 @@ fn binders(signature: &Signature, bounds: &[Bound], are_parameters: bool) -> Vec
         signature
             .variables()
             .zip(bounds)
-            .any(|(own, bound)| own == binder && !bound.hypotheses(own).is_empty())
+            .any(|((_, own), bound)| own == binder && !bound.hypotheses(own).is_empty())
     };
     let groups = signature.binders.chunk_by(|a, b| {
-        a.source.is_some() && a.info == b.info && a.info != Brackets::Instance && a.ty == b.ty
+        a.position.is_some() && a.info == b.info && a.info != Brackets::Instance && a.ty == b.ty
     });
     let names = |group: &[Parameter]| {
         group
@@ -100,7 +99,7 @@ fn binders(signature: &Signature, bounds: &[Bound], are_parameters: bool) -> Vec
         .iter()
         .map(|binder| binder.name.clone())
         .collect();
-    for (variable, bound) in signature.variables().zip(bounds) {
+    for ((_, variable), bound) in signature.variables().zip(bounds) {
         for (suffix, text) in bound.hypotheses(variable) {
             let mut name = with_suffix(&variable.name, suffix);
             while taken.contains(&name) || signature.conclusion.contains(&name) {
@@ -163,7 +162,7 @@ pub fn finite(head: &str, claims: &[(&Signature, Vec<Bound>)]) -> String {
 /// The conclusion at one case. `values` has one for each variable that it depends on.
 pub fn instance(head: &str, signature: &Signature, values: &[String]) -> String {
     let mut values = values.iter();
-    let mut line = |own: &Parameter| match own.source.as_ref().and_then(|_| values.next()) {
+    let mut line = |own: &Parameter| match own.position.and_then(|_| values.next()) {
         None => format!("∀ {},", binder(&own.name, &own.ty, own.info)),
         Some(value) => {
             let start = format!("let {} : {} :=", own.name, hang(&own.ty, 4));
@@ -197,7 +196,7 @@ pub fn refuted(head: &str, statement: &str) -> String {
 }
 
 /// A call of a tactic, with its list of values if it has one.
-pub fn tactic(name: &str, values: Option<&[String]>, aids: &[String]) -> String {
+pub fn tactic(name: &str, values: Option<&[String]>, using: &[String]) -> String {
     let mut text = name.to_owned();
     if let Some(values) = values {
         let list = format!("[{}]", values.join(", "));
@@ -212,10 +211,10 @@ pub fn tactic(name: &str, values: Option<&[String]>, aids: &[String]) -> String 
             false => format!(" {list}"),
         };
     }
-    if aids.is_empty() {
+    if using.is_empty() {
         return text;
     }
-    let using = wrap_value(&format!("using [{}]", aids.join(", ")), 4, 6);
+    let using = wrap_value(&format!("using [{}]", using.join(", ")), 4, 6);
     let fits = !text.contains('\n') && text.chars().count() + using.chars().count() + 3 <= WIDTH;
     format!("{text}{}{using}", if fits { " " } else { "\n    " })
 }

@@ -9,9 +9,9 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
-use super::aids::SUPPORT;
+use super::shared::SUPPORT;
 use crate::lean::{self, ModuleName, Workspace};
-use crate::output::Activity;
+use crate::ui::Activity;
 use crate::{files, parallel};
 
 const VERIFIER: &str = "LeanOracle.Lemma.Verify";
@@ -45,6 +45,11 @@ impl Stage {
 
     pub fn failure(&self, module: &ModuleName) -> Option<&str> {
         self.results.get(module)?.as_deref()
+    }
+
+    /// Lets another file take the module's place.
+    pub fn forget(&mut self, module: &ModuleName) {
+        self.results.remove(module);
     }
 
     /// Compiles the files, with nothing on the search path but them, the support library as it is
@@ -138,6 +143,9 @@ impl Stage {
         imports: &[&ModuleName],
         items: &[Json],
     ) -> Result<Vec<Option<String>>> {
+        if items.is_empty() {
+            return Ok(Vec::new());
+        }
         let library = workspace.library(&[SUPPORT, VERIFIER])?;
         let _activity = Activity::start(format!("Auditing the lemmas of {source}"));
         let scratch = workspace.scratch()?;

@@ -1,11 +1,9 @@
 //! Decides a quantifier over functions into a small type, by choosing each value only when the
 //! proposition asks for it. A colouring of `ℕ` that is read at ten numbers is a finite search.
 
-use std::sync::Arc;
-
-use super::{Cause, Eval, Machine, Truth};
-use crate::domain::Domain;
-use crate::value::{Entries, Items, Value};
+use super::Machine;
+use crate::domain::Functions;
+use crate::value::{Answer, Cause, Context, Domain, Entries, Eval, Host, Items, Truth, Value};
 
 const MOST_RESULTS: usize = 64;
 /// How many partial functions are tried, for each unit of the cut-off.
@@ -26,22 +24,30 @@ impl Machine<'_> {
         predicate: &Value,
         decisive: bool,
     ) -> Eval<Option<(Truth, Option<Value>)>> {
-        let Domain::Pi(arguments, Value::Domain(codomain)) = domain else {
+        let Some(Functions {
+            arguments,
+            results: Value::Domain(codomain),
+        }) = domain.of_kind()
+        else {
             return Ok(None);
         };
         if !matches!(codomain.small_count(), Some(1..=MOST_RESULTS)) {
             return Ok(None);
         }
-        let results = self.finite_elements(codomain)?;
+        let Some(results) = self.speculate(|m| m.compute(|cx| cx.finite_elements(codomain)))?
+        else {
+            return Ok(None);
+        };
         let mut pending = vec![Entries::new()];
-        for _ in 0..self.horizon.cutoff().saturating_mul(TRIES_PER_CUTOFF) {
+        for _ in 0..self.cutoff.tries().saturating_mul(TRIES_PER_CUTOFF) {
             let Some(entries) = pending.pop() else {
                 return Ok(Some((Truth::exactly(!decisive), None)));
             };
             match self.read(predicate, &entries)? {
                 Reading::Decided(truth) if truth == decisive => {
-                    let witness =
-                        self.speculate(|m| m.completed(arguments, entries, &results[0]))?;
+                    let witness = self.speculate(|m| {
+                        m.compute(|cx| completed(cx, arguments, entries, &results[0]))
+                    })?;
                     return Ok(Some((Truth::exactly(decisive), witness)));
                 }
                 Reading::Decided(_) => {}
@@ -65,7 +71,7 @@ impl Machine<'_> {
         // Behind a closure, so that nothing takes the partial table for a whole function.
         let function = self.runtime.hidden(Value::Table(table.clone()));
         Ok(
-            match self.truth(|machine| machine.apply(predicate, function)) {
+            match self.apply(predicate, function).and_then(Answer::truth) {
                 Ok(Truth { value, exact: true }) => Reading::Decided(value),
                 Ok(_) => Reading::Open,
                 Err(stop) => match stop.cause() {
@@ -80,15 +86,16 @@ impl Machine<'_> {
             },
         )
     }
+}
 
-    fn completed(&mut self, domain: &Arc<Domain>, mut entries: Entries, rest: &Value) -> Eval {
-        if self.is_infinite(domain)? {
-            entries.retain(|(_, result)| result != rest);
-            return Ok(Value::function(entries, Some(rest.clone())));
-        }
-        let mut unread = self.finite_elements(domain)?;
-        unread.retain(|argument| entries.iter().all(|(own, _)| own != argument));
-        entries.extend(unread.into_iter().map(|argument| (argument, rest.clone())));
-        Ok(Value::function(entries, None))
+/// The function with these entries, and the value `rest` everywhere else.
+fn completed(cx: &mut Context, domain: &Domain, mut entries: Entries, rest: &Value) -> Eval {
+    if domain.is_infinite(cx)? {
+        entries.retain(|(_, result)| result != rest);
+        return Ok(Value::function(entries, Some(rest.clone())));
     }
+    let mut unread = cx.finite_elements(domain)?;
+    unread.retain(|argument| entries.iter().all(|(own, _)| own != argument));
+    entries.extend(unread.into_iter().map(|argument| (argument, rest.clone())));
+    Ok(Value::function(entries, None))
 }

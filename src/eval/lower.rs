@@ -4,10 +4,12 @@ use std::sync::OnceLock;
 
 use dashu_int::UBig;
 
-use super::{Code, Function, Quantify, Runtime, Source};
+use super::liveness::mark_last_reads;
+use super::{Code, Function, Place, Quantify, Runtime, Source};
+use crate::domain::Declaration;
 use crate::export::{Quantifier, Term, VarId};
-use crate::ops;
-use crate::value::Value;
+use crate::program::Guard;
+use crate::value::{Cause, Value};
 
 /// `params` are the term's free variables, in the order in which they will be passed.
 pub fn lower(runtime: &Runtime, term: &Term, params: &[VarId]) -> Code {
@@ -16,7 +18,7 @@ pub fn lower(runtime: &Runtime, term: &Term, params: &[VarId]) -> Code {
         slots: params.to_vec(),
         captured: Vec::new(),
     }
-    .term(term)
+    .body(term)
 }
 
 struct Lowering<'a> {
@@ -25,11 +27,22 @@ struct Lowering<'a> {
     captured: Vec<VarId>,
 }
 
+fn unsupported(what: &str) -> Code {
+    Code::Stop(Cause::Unsupported(what.into(), Vec::new()))
+}
+
 impl Lowering<'_> {
+    /// The code for a whole frame.
+    fn body(&mut self, term: &Term) -> Code {
+        let mut code = self.term(term);
+        mark_last_reads(&mut code, self.slots.len());
+        code
+    }
+
     fn term(&mut self, term: &Term) -> Code {
         let code = self.head(term);
-        let is_work = !matches!(code, Code::Const(_) | Code::Slot(_) | Code::Captured(_));
-        if is_work && code.reads_only(self.slots.len(), &|_| false, &|_| false) {
+        let is_work = !matches!(code, Code::Const(_) | Code::Read(_));
+        if is_work && code.reads_only(self.slots.len(), &|_| false) {
             return Code::Once(Box::new((OnceLock::new(), code)));
         }
         code
@@ -44,32 +57,24 @@ impl Lowering<'_> {
     }
 
     fn variable(&self, id: VarId) -> Code {
-        let slot = self
-            .slots
-            .iter()
-            .rposition(|bound| *bound == id)
-            .map(Code::Slot);
-        slot.or_else(|| {
-            self.captured
-                .iter()
-                .position(|bound| *bound == id)
-                .map(Code::Captured)
-        })
-        .unwrap_or_else(|| Code::Unsupported("a variable that has no value".into()))
+        let slot = self.slots.iter().rposition(|bound| *bound == id);
+        let captured = || self.captured.iter().position(|bound| *bound == id);
+        let place = slot
+            .map(Place::Slot)
+            .or_else(|| captured().map(Place::Captured));
+        place.map_or_else(|| unsupported("a variable that has no value"), Code::Read)
     }
 
     fn head(&mut self, term: &Term) -> Code {
-        let malformed = || Code::Unsupported("a malformed term".into());
         match term {
             Term::Var(id) => self.variable(*id),
-            Term::Nat(digits) => digits
-                .parse::<UBig>()
-                .map_or_else(|_| malformed(), |n| Code::Const(n.into())),
+            Term::Nat(digits) => digits.parse::<UBig>().map_or_else(
+                |_| unsupported("a malformed term"),
+                |n| Code::Const(n.into()),
+            ),
             Term::Bool(value) => Code::Const(Value::Bool(*value)),
             Term::Unit => Code::Const(Value::Unit),
-            Term::Op(name, args) => {
-                ops::find(name).map_or_else(malformed, |op| Code::Op(op, self.all(args)))
-            }
+            Term::Op(op, args) => Code::Op(op, self.all(args)),
             Term::Call(callee, args) => Code::Call(*callee, self.all(args)),
             Term::Apply(function, argument) => Code::Apply(self.pair(function, argument)),
             Term::Lambda(lambda) => {
@@ -96,9 +101,19 @@ impl Lowering<'_> {
             Term::Inductive(inductive) => {
                 let fields = inductive.constructors.iter().flat_map(|ctor| &ctor.fields);
                 let descriptions = self.all(fields.map(|field| &field.describe));
-                Code::Inductive(self.runtime.add_shape(inductive), descriptions)
+                let constructors = inductive.constructors.iter().map(|ctor| {
+                    let fields = ctor.fields.iter().map(|own| (own.name.clone(), own.role));
+                    (ctor.name.clone(), fields.collect())
+                });
+                let declaration = Declaration::new(
+                    inductive.name.clone(),
+                    inductive.is_positional,
+                    constructors.collect(),
+                );
+                Code::Inductive(declaration.into(), inductive.sole_field, descriptions)
             }
-            Term::Unsupported(reason) => Code::Unsupported(reason.as_str().into()),
+            Term::Unsupported(reason) => unsupported(reason),
+            Term::Bug(message) => Code::Stop(Cause::Bug(message.clone())),
         }
     }
 
@@ -114,7 +129,7 @@ impl Lowering<'_> {
         };
         let domain = domain.map(|domain| inner.term(domain));
         inner.slots.push(param);
-        let body = inner.term(body);
+        let body = inner.body(body);
         Code::Closure(
             self.runtime.add_function(Function { domain, body }),
             captures,
@@ -125,8 +140,7 @@ impl Lowering<'_> {
         let id = quantifier.binder.id;
         let (source, body) = match quantifier.guard(decisive) {
             Some((Guard::Element(collection), rest)) => {
-                let domain =
-                    (!is_exactly_typed(&quantifier.domain)).then(|| self.term(&quantifier.domain));
+                let domain = (!quantifier.admits_all()).then(|| self.term(&quantifier.domain));
                 (Source::Elements(self.term(collection), domain), rest)
             }
             Some((Guard::Below(limit), rest)) => (Source::Below(self.term(&limit)), rest),
@@ -142,57 +156,4 @@ impl Lowering<'_> {
             predicate,
         }))
     }
-}
-
-/// The commonest bounds, which need no solver.
-pub enum Guard<'a> {
-    Element(&'a Term),
-    Below(Term),
-}
-
-impl Quantifier {
-    /// The bound of `∀ x ∈ s, rest` or `∃ x < n, rest`, and that rest. `Fin.val` and the like leave
-    /// no trace, so `s` may have elements that are not in the domain.
-    pub fn guard(&self, existential: bool) -> Option<(Guard<'_>, &Term)> {
-        let (guard, rest) = match (&self.body, existential) {
-            (Term::And(guard, rest), true) => (&**guard, &**rest),
-            (Term::Or(negated, rest), false) => match &**negated {
-                Term::Not(guard) => (&**guard, &**rest),
-                _ => return None,
-            },
-            _ => return None,
-        };
-        let Term::Op(name, args) = guard else {
-            return None;
-        };
-        let (own, other) = match (name.as_str(), args.as_slice()) {
-            ("Multiset.Mem", [collection, element]) => (element, collection),
-            (_, [left, right]) => (left, right),
-            _ => return None,
-        };
-        if *own != Term::Var(self.binder.id) || other.mentions(self.binder.id) {
-            return None;
-        }
-        let is_natural = self.domain.as_op("Nat").is_some();
-        let guard = match name.as_str() {
-            "List.Mem" | "Multiset.Mem" => Guard::Element(other),
-            "Nat.lt" if is_natural => Guard::Below(other.clone()),
-            "Nat.le" if is_natural => {
-                Guard::Below(Term::op("Nat.add", [other.clone(), Term::Nat("1".into())]))
-            }
-            _ => return None,
-        };
-        Some((guard, rest))
-    }
-}
-
-/// Whether every value with this domain's representation belongs to it, at the top level.
-pub fn is_exactly_typed(domain: &Term) -> bool {
-    let Term::Op(name, _) = domain else {
-        return false;
-    };
-    matches!(
-        name.as_str(),
-        "Nat" | "Int" | "Rat" | "Bool" | "List" | "Multiset" | "Pi"
-    )
 }

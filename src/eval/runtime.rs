@@ -2,34 +2,32 @@
 
 use std::sync::{Arc, OnceLock};
 
-use dashmap::DashMap;
 use parking_lot::Mutex;
-use rustc_hash::FxBuildHasher;
 
 use super::lower::lower;
 use super::memo::Memo;
-use super::{Code, Function, FunctionId, ShapeId};
-use crate::compile::Tables;
-use crate::domain::{Domain, Listing, Shape};
-use crate::export::{DefId, Definition, Inductive, Term, VarId};
+use super::{Code, Function, Place};
+use crate::export::{Definition, Term, VarId};
 use crate::program::Program;
-use crate::value::Value;
+use crate::value::{Caches, DefId, FunctionId, Value};
 
 /// A definition with its arguments.
 type Call = (DefId, Vec<Value>);
+
+/// Results of calls that were computed elsewhere, which the evaluator may take as its own.
+pub trait KnownCalls: Send + Sync {
+    fn value_at(&self, definition: DefId, arguments: &[Value]) -> Option<Value>;
+}
 
 pub struct Runtime {
     pub program: Arc<Program>,
     bodies: Vec<OnceLock<Code>>,
     memos: Vec<OnceLock<Memo>>,
-    pub tables: Tables,
+    pub known_calls: Option<Arc<dyn KnownCalls>>,
     functions: boxcar::Vec<Function>,
     /// `fun x => f x`, where `f` is captured.
     forwarder: OnceLock<FunctionId>,
-    shapes: boxcar::Vec<Shape>,
-    pub listings: DashMap<(Arc<Domain>, Option<u64>), Arc<Listing>, FxBuildHasher>,
-    /// For a predicate on the natural numbers, its first members.
-    pub members: DashMap<Value, Vec<Value>, FxBuildHasher>,
+    pub(super) caches: Caches,
     /// If set, it gets each memoised call as that ends, with its arguments.
     pub trace: Option<Mutex<Vec<Call>>>,
 }
@@ -49,12 +47,10 @@ impl Runtime {
         Self {
             bodies: definitions.iter().map(|_| OnceLock::new()).collect(),
             memos: definitions.iter().map(|_| OnceLock::new()).collect(),
-            tables: Tables::default(),
+            known_calls: None,
             functions: boxcar::Vec::new(),
             forwarder: OnceLock::new(),
-            shapes: boxcar::Vec::new(),
-            listings: DashMap::default(),
-            members: DashMap::default(),
+            caches: Caches::default(),
             trace: None,
             program,
         }
@@ -89,10 +85,6 @@ impl Runtime {
         &self.functions[id.0 as usize]
     }
 
-    pub fn shape(&self, id: ShapeId) -> &Shape {
-        &self.shapes[id.0 as usize]
-    }
-
     pub(super) fn add_function(&self, function: Function) -> FunctionId {
         FunctionId(self.functions.push(function) as u32)
     }
@@ -100,14 +92,12 @@ impl Runtime {
     /// The same function, but it can only be applied: never compared or tabulated.
     pub(super) fn hidden(&self, function: Value) -> Value {
         let forwarder = self.forwarder.get_or_init(|| {
-            let body = Code::Apply(Box::new([Code::Captured(0), Code::Slot(0)]));
+            let body = Code::Apply(Box::new(
+                [Place::Captured(0), Place::Slot(0)].map(Code::Read),
+            ));
             self.add_function(Function { domain: None, body })
         });
         Value::Closure(*forwarder, vec![function].into())
-    }
-
-    pub(super) fn add_shape(&self, inductive: &Inductive) -> ShapeId {
-        ShapeId(self.shapes.push(Shape::new(inductive)) as u32)
     }
 
     /// Frees what can be computed again.
@@ -116,8 +106,8 @@ impl Runtime {
             .iter()
             .filter_map(OnceLock::get)
             .for_each(Memo::clear);
-        self.tables.clear();
-        self.listings.clear();
-        self.members.clear();
+
+        self.caches.listings.clear();
+        self.caches.members.clear();
     }
 }

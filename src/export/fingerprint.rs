@@ -4,8 +4,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::walk::{Visitor, Walk};
-use super::{DefId, Export, Inductive, Statement, VarId};
+use super::{DefId, Export, Inductive, Statement, Ty, VarId};
 use crate::digest::Digest;
+use crate::ops::Op;
 
 pub struct Fingerprints {
     definitions: Vec<Outline>,
@@ -33,7 +34,7 @@ impl Fingerprints {
     pub(super) fn of_definition(&self, definition: DefId) -> Digest {
         // As a call to it, so that it is hashed once even if it is recursive.
         self.with_callees(&Outline {
-            shape: Digest::of(&()),
+            hash: Digest::of(&()),
             callees: vec![definition],
         })
     }
@@ -51,7 +52,7 @@ impl Fingerprints {
                 })
             };
             listing.push((
-                outline.shape,
+                outline.hash,
                 outline.callees.iter().map(number).collect::<Vec<_>>(),
             ));
         }
@@ -61,7 +62,7 @@ impl Fingerprints {
 
 /// A hash of something with its calls left blank, and the callees that fill the blanks.
 struct Outline {
-    shape: Digest,
+    hash: Digest,
     callees: Vec<DefId>,
 }
 
@@ -70,7 +71,7 @@ impl Outline {
         let mut eraser = Eraser::default();
         item.walk(&mut eraser);
         Self {
-            shape: Digest::of(&item),
+            hash: Digest::of(&item),
             callees: eraser.callees,
         }
     }
@@ -92,9 +93,27 @@ impl Visitor for Eraser {
         *variable = *self.variables.entry(*variable).or_insert(next);
     }
 
-    /// How a type is represented has no bearing on what it means, and stored hashes do not cover it.
+    /// How a type is represented or printed has no bearing on its meaning.
     fn inductive(&mut self, inductive: &mut Inductive) {
         inductive.sole_field = None;
+        inductive.is_positional = false;
+    }
+
+    fn operation(&mut self, op: &mut &'static Op) {
+        *op = op.formerly.unwrap_or(op);
+    }
+
+    /// Stored hashes do not tell `ℝ` from `ℚ` here. The domains and the casts do.
+    fn ty(&mut self, ty: &mut Ty) {
+        match ty {
+            Ty::Real => *ty = Ty::Rat,
+            Ty::Tuple(parts) => parts.iter_mut().for_each(|part| self.ty(part)),
+            Ty::List(part) | Ty::Multiset(part) | Ty::Finset(part) | Ty::Vector(part) => {
+                self.ty(part)
+            }
+            Ty::Function(from, to) => [from, to].into_iter().for_each(|part| self.ty(part)),
+            Ty::Nat | Ty::Int | Ty::Rat | Ty::Bool | Ty::Unit | Ty::Domain | Ty::Any => {}
+        }
     }
 
     fn text(&mut self, text: &mut String) {

@@ -4,10 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Term;
-
-/// The numeral that stands for a limit in the text of a bound.
-pub const PLACEHOLDER: &str = "987654321";
+use super::proof::{ProofPlan, Table};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -18,22 +15,13 @@ pub enum Lemma {
 }
 
 impl Lemma {
-    pub(super) fn probes(&self) -> Vec<&Term> {
-        match self {
-            Self::Recipe(recipe) => recipe.tables.iter().map(|table| &table.probe).collect(),
-            Self::Obstacle(_) => Vec::new(),
-        }
-    }
-
-    pub(super) fn probes_mut(&mut self) -> Vec<&mut Term> {
-        match self {
-            Self::Recipe(recipe) => recipe
-                .tables
-                .iter_mut()
-                .map(|table| &mut table.probe)
-                .collect(),
-            Self::Obstacle(_) => Vec::new(),
-        }
+    pub(super) fn tables(&self) -> impl Iterator<Item = &Table> {
+        let plans = match self {
+            Self::Recipe(recipe) => &recipe.plans[..],
+            Self::Obstacle(_) => &[],
+        };
+        let files = plans.iter().flat_map(|plan| &plan.shared);
+        files.flat_map(|file| &file.table)
     }
 }
 
@@ -44,10 +32,7 @@ pub struct Recipe {
     pub is_module: bool,
     /// In a `module`, the statement mentions nothing private.
     pub is_public: bool,
-    /// Modules other than the source, which hold the user's bridges.
-    pub imports: Vec<String>,
-    /// Modules that do not expose a definition which the kernel must unfold.
-    pub import_all: Vec<String>,
+
     pub namespace: Option<String>,
     /// The last component of the statement's name.
     pub base: String,
@@ -60,16 +45,8 @@ pub struct Recipe {
     pub statement: String,
     /// One for each claim of the statement.
     pub claims: Vec<Signature>,
-    /// Why there can be no lemma about a range, but only about single cases.
-    pub no_range: Option<String>,
-    /// The user's bridges that the proof needs.
-    pub rules: Vec<String>,
-    /// The equivalences of games that it needs the Sprague–Grundy theorem for.
-    pub games: Vec<String>,
-    /// The types whose equality must be derived.
-    pub derive: Vec<String>,
-    /// Each after those that its definition calls.
-    pub tables: Vec<Recursion>,
+    /// In the order in which they are tried.
+    pub plans: Vec<ProofPlan>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,15 +55,22 @@ pub struct Signature {
     pub path: Vec<String>,
     pub binders: Vec<Parameter>,
     pub conclusion: String,
-    /// The arguments of `refute_at`.
+    /// The arguments of the tactic that refutes it.
     pub slots: Vec<Slot>,
 }
 
 impl Signature {
-    pub fn variables(&self) -> impl Iterator<Item = &Parameter> {
-        self.binders.iter().filter(|binder| binder.source.is_some())
+    /// The binders that are variables, each with its position among those of the claim.
+    pub fn variables(&self) -> impl Iterator<Item = (usize, &Parameter)> {
+        self.binders
+            .iter()
+            .filter_map(|binder| Some((binder.position?, binder)))
     }
 }
+
+/// A hypothesis about a limit, as the texts between the places where the limit stands: `n ≤ 7` is
+/// `["n ≤ ", ""]`.
+pub type Limited = Vec<String>;
 
 /// A variable or a hypothesis.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,16 +80,16 @@ pub struct Parameter {
     #[serde(rename = "type")]
     pub ty: String,
     pub info: Brackets,
-    /// For a variable, its name in the claim.
-    pub source: Option<String>,
+    /// For a variable, its position among those of the claim.
+    pub position: Option<usize>,
     /// Something after it mentions it.
     pub is_used: bool,
     /// The conclusion depends on it.
     pub is_needed: bool,
-    /// That its size is at most [`PLACEHOLDER`], if that can be said.
-    pub size_bounds: Option<Vec<String>>,
-    /// That it is at least, and at most, [`PLACEHOLDER`], if it is a number.
-    pub interval: Option<(String, String)>,
+    /// That its size is at most the limit, if that can be said.
+    pub size_bounds: Option<Vec<Limited>>,
+    /// That it is at least, and at most, the limit, if it is a number.
+    pub interval: Option<(Limited, Limited)>,
     pub is_signed: bool,
     /// Its values could be written out in a list.
     pub is_listable: bool,
@@ -123,40 +107,7 @@ pub enum Brackets {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Slot {
-    /// A position among [`Signature::variables`].
+    /// A position among the variables of the claim.
     Variable(usize),
     Text(String),
-}
-
-/// A recursive function, or a game, whose values the kernel can take from a table.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Recursion {
-    /// A name to derive the table's from.
-    pub label: String,
-    pub text: String,
-    pub is_game: bool,
-    pub classical: bool,
-    pub privates: Vec<String>,
-    /// The name of the definitions whose calls show which entries are needed.
-    pub definition: String,
-    pub arguments: Vec<Shape>,
-    pub value: Shape,
-    /// The function itself, curried.
-    pub probe: Term,
-}
-
-/// How an argument or a value is laid out in a table.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Shape {
-    Nat,
-    Int,
-    Rat,
-    Bool,
-    Proof,
-    Fin(u64),
-    List(Box<Shape>),
-    Vector(usize, Box<Shape>),
-    Tuple(Vec<Shape>),
 }

@@ -4,6 +4,7 @@ mod fingerprint;
 pub mod lemma;
 mod merge;
 mod print;
+pub mod proof;
 mod question;
 mod read;
 mod statement;

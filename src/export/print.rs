@@ -1,51 +1,46 @@
 //! Terms as S-expressions, for reading what the exporter and the simplifier produce.
 
-use std::fmt::{self, Display, Formatter};
+use super::{Definition, FIRST_RESERVED_ID, Term, VarId};
 
-use super::{Definition, Term};
-
-impl Display for Term {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Term::Var(id) => return write!(f, "v{}", id.0),
-            Term::Nat(digits) => return f.write_str(digits),
-            Term::Bool(value) => return write!(f, "{value}"),
-            Term::Unit => return f.write_str("()"),
-            Term::Op(name, args) if args.is_empty() => return f.write_str(name),
-            Term::Op(name, _) => write!(f, "({name}"),
-            Term::Call(id, _) => write!(f, "(#{}", id.0),
-            Term::Apply(..) => f.write_str("(apply"),
-            Term::Lambda(_) => f.write_str("(fun"),
-            Term::Let(..) => f.write_str("(let"),
-            Term::If(..) => f.write_str("(if"),
-            Term::And(..) => f.write_str("(and"),
-            Term::Or(..) => f.write_str("(or"),
-            Term::Not(_) => f.write_str("(not"),
-            Term::Forall(_) => f.write_str("(forall"),
-            Term::Exists(_) => f.write_str("(exists"),
-            Term::Make(tag, _) => write!(f, "(make{tag}"),
-            Term::Field(index, _) => write!(f, "(field{index}"),
-            Term::Match(..) => f.write_str("(match"),
-            Term::Inductive(inductive) => write!(f, "(inductive {}", inductive.name),
-            Term::Unsupported(reason) => write!(f, "(unsupported {reason:?}"),
-        }?;
-        let mut written = Ok(());
+impl Term {
+    /// `(Nat.add n (f v0))`. A variable that has no name is shown by its number.
+    pub fn show(&self, definitions: &[Definition], names: &[(VarId, &str)]) -> String {
+        let variable = |id: VarId| match names.iter().find(|(own, _)| *own == id) {
+            Some((_, name)) => name.to_string(),
+            None => format!("v{}", id.0 % FIRST_RESERVED_ID),
+        };
+        let head = match self {
+            Term::Var(id) => variable(*id),
+            Term::Nat(digits) => digits.clone(),
+            Term::Bool(value) => value.to_string(),
+            Term::Unit => "()".into(),
+            Term::Op(op, _) => op.name.into(),
+            Term::Call(id, _) => definitions[id.index()].name.clone(),
+            Term::Apply(..) => "apply".into(),
+            Term::Lambda(_) => "fun".into(),
+            Term::Let(..) => "let".into(),
+            Term::If(..) => "if".into(),
+            Term::And(..) => "and".into(),
+            Term::Or(..) => "or".into(),
+            Term::Not(_) => "not".into(),
+            Term::Forall(_) => "forall".into(),
+            Term::Exists(_) => "exists".into(),
+            Term::Make(tag, _) => format!("make{tag}"),
+            Term::Field(index, _) => format!("field{index}"),
+            Term::Match(..) => "match".into(),
+            Term::Inductive(inductive) => format!("inductive {}", inductive.name),
+            Term::Unsupported(reason) => format!("(unsupported {reason:?})"),
+            Term::Bug(message) => format!("(bug {message:?})"),
+        };
+        let mut parts = String::new();
         self.each_child(|binder, child| {
-            written = written.and_then(|()| match binder {
-                Some(binder) => write!(f, " v{} => {child}", binder.id.0),
-                None => write!(f, " {child}"),
-            });
+            parts.extend(binder.map(|binder| format!(" {} =>", variable(binder.id))));
+            parts += &format!(" {}", child.show(definitions, names));
         });
-        written.and_then(|()| f.write_str(")"))
-    }
-}
-
-impl Display for Definition {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)?;
-        for param in &self.params {
-            write!(f, " (v{} : {:?})", param.id.0, param.ty)?;
+        if parts.is_empty() {
+            head
+        } else {
+            format!("({head}{parts})")
         }
-        write!(f, " : {:?} := {}", self.result, self.body)
     }
 }

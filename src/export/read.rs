@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::{Export, FORMAT, upgrade, verify};
 use crate::files;
@@ -25,18 +26,11 @@ fn parse(text: &str) -> Result<Export> {
         depth(text) <= DEPTH_LIMIT,
         "it is nested deeper than the limit of {DEPTH_LIMIT} levels"
     );
-    let mut reader = serde_json::Deserializer::from_str(text);
-    reader.disable_recursion_limit();
-    let export = Export::deserialize(&mut reader).and_then(|export| reader.end().map(|()| export));
-
     #[derive(Deserialize)]
     struct Version {
         format: u32,
     }
-    let format = match &export {
-        Ok(export) => export.format,
-        Err(_) => serde_json::from_str(text).map_or(FORMAT, |Version { format }| format),
-    };
+    let format = serde_json::from_str(text).map_or(FORMAT, |Version { format }| format);
     if !(1..=FORMAT).contains(&format) {
         let remedy = if format > FORMAT {
             "it needs a newer lean-oracle"
@@ -45,12 +39,19 @@ fn parse(text: &str) -> Result<Export> {
         };
         bail!("it has format {format}, and this release reads formats 1 to {FORMAT}; {remedy}");
     }
-    let mut export = export.context("it is damaged")?;
-    if format == 1 {
-        upgrade::from_format_1(&mut export);
-    }
+    let export = match format {
+        1 => deep(text).and_then(upgrade::from_format_1),
+        _ => deep(text),
+    };
+    let export = export.context("it is damaged")?;
     verify(&export).map_err(|fault| anyhow!("it is damaged: {fault}"))?;
     Ok(export)
+}
+
+fn deep<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
+    let mut reader = serde_json::Deserializer::from_str(text);
+    reader.disable_recursion_limit();
+    T::deserialize(&mut reader).and_then(|value| reader.end().map(|()| value))
 }
 
 fn depth(json: &str) -> usize {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lemma::Lemma;
 use super::{Binder, Quantifier, Term};
+use crate::ops;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -148,7 +149,7 @@ impl Formula {
             Form::Implies(premise, rest) => {
                 Term::Or(Term::Not(premise.term().into()).into(), rest.term().into())
             }
-            Form::Iff(left, right) => Term::Op("Iff".into(), vec![left.term(), right.term()]),
+            Form::Iff(left, right) => Term::op(&ops::IFF, [left.term(), right.term()]),
             Form::Forall(variable, body) => Term::Forall(quantifier(variable, body)),
             Form::Exists(variable, body) => Term::Exists(quantifier(variable, body)),
             Form::Atom(term, _) => term.clone(),

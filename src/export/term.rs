@@ -5,19 +5,13 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::domain::FieldRole;
+use crate::ops::Op;
+pub use crate::value::DefId;
+
 /// A variable, unique among those in scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct VarId(pub u32);
-
-/// A position in an export's list of definitions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct DefId(pub u32);
-
-impl DefId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
 
 /// How values of a Lean type are represented.
 ///
@@ -28,8 +22,9 @@ impl DefId {
 pub enum Ty {
     Nat,
     Int,
-    /// `ℚ`, and the rational points of `ℝ`.
     Rat,
+    /// Format 1 has `Rat` for this too.
+    Real,
     /// `Bool` and `Prop`.
     Bool,
     /// Proofs, and other values that carry no information.
@@ -52,6 +47,10 @@ impl Ty {
     pub fn is_integer(&self) -> bool {
         matches!(self, Ty::Nat | Ty::Int)
     }
+
+    pub fn is_number(&self) -> bool {
+        self.is_integer() || matches!(self, Ty::Rat | Ty::Real)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -68,8 +67,8 @@ pub enum Term {
     Nat(String),
     Bool(bool),
     Unit,
-    /// A library operation, by its Lean name, with all its arguments.
-    Op(String, Vec<Term>),
+    /// A library operation, with all its arguments.
+    Op(&'static Op, Vec<Term>),
     /// A definition, with all its arguments.
     Call(DefId, Vec<Term>),
     Apply(Box<Term>, Box<Term>),
@@ -93,6 +92,8 @@ pub enum Term {
     Inductive(Box<Inductive>),
     /// Stands for something that cannot be evaluated, and says why.
     Unsupported(String),
+    /// Stands for something at which the exporter failed unexpectedly.
+    Bug(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -119,6 +120,9 @@ pub struct Inductive {
     /// Set if a value is represented by this field of the only constructor. Lean decides it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sole_field: Option<usize>,
+    /// It is no structure, so Lean does not read `{ x := 1 }` as one of its values.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_positional: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -134,18 +138,6 @@ pub struct Field {
     /// A function of the tuple of earlier fields. It gives a proof field's proposition, and any
     /// other field's domain.
     pub describe: Term,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum FieldRole {
-    Data,
-    /// Data whose type mentions the type being defined.
-    Recursive,
-    Proof,
-    /// An instance that is unique if it exists, such as `Decidable p`; its proposition says
-    /// whether it does.
-    Instance,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! Checks that an export is well formed, so that a damaged one is an error and never a panic.
 
+use super::lemma::Lemma;
 use super::{Claim, Definition, Export, Form, Formula, Term, VarId};
-use crate::ops;
 
 /// Identifiers from here on are left for the variables that the engine introduces.
 pub const FIRST_RESERVED_ID: u32 = 1 << 30;
@@ -25,8 +25,8 @@ pub fn verify(export: &Export) -> Result<(), String> {
             [] => Err("it has no claim".into()),
             claims => claims.iter().try_for_each(|claim| fresh().claim(claim)),
         };
-        let mut probes = statement.lemma.iter().flat_map(super::lemma::Lemma::probes);
-        let checked = checked.and_then(|()| probes.try_for_each(|probe| fresh().term(probe)));
+        let mut tables = statement.lemma.iter().flat_map(Lemma::tables);
+        let checked = checked.and_then(|()| tables.try_for_each(|own| fresh().term(&own.function)));
         checked.map_err(|fault| format!("in the statement {}: {fault}", statement.name))?;
     }
     Ok(())
@@ -118,16 +118,15 @@ impl Verifier<'_> {
             {
                 return Err(format!("{} has no such sole field", inductive.name));
             }
-            Term::Op(name, args) => {
-                let op = ops::find(name).ok_or_else(|| {
-                    format!("the operation {name:?} is unknown; a newer release may have it")
-                })?;
-                (name, op.argument_count().unwrap_or(args.len()), args.len())
-            }
+            Term::Op(op, args) => (
+                op.name,
+                op.argument_count().unwrap_or(args.len()),
+                args.len(),
+            ),
             Term::Call(id, args) => {
                 let found = self.definitions.get(id.index());
                 let definition = found.ok_or_else(|| format!("there is no definition {}", id.0))?;
-                (&definition.name, definition.params.len(), args.len())
+                (&definition.name[..], definition.params.len(), args.len())
             }
             _ => return Ok(()),
         };

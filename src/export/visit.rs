@@ -3,16 +3,17 @@
 use std::collections::BTreeSet;
 
 use super::{Binder, Term, VarId};
+use crate::ops::Op;
 
 impl Term {
-    pub fn op(name: &str, args: impl Into<Vec<Term>>) -> Term {
-        Term::Op(name.into(), args.into())
+    pub fn op(op: &'static Op, args: impl Into<Vec<Term>>) -> Term {
+        Term::Op(op, args.into())
     }
 
-    /// The arguments, if this is the operation `name`.
-    pub fn as_op(&self, name: &str) -> Option<&[Term]> {
+    /// The arguments, if this is that operation.
+    pub fn as_op(&self, wanted: &Op) -> Option<&[Term]> {
         match self {
-            Term::Op(op, args) if op == name => Some(args),
+            Term::Op(op, args) if *op == wanted => Some(args),
             _ => None,
         }
     }
@@ -21,7 +22,12 @@ impl Term {
     pub fn each_child<'a>(&'a self, mut visit: impl FnMut(Option<&'a Binder>, &'a Term)) {
         let mut plain = |term| visit(None, term);
         match self {
-            Term::Var(_) | Term::Nat(_) | Term::Bool(_) | Term::Unit | Term::Unsupported(_) => {}
+            Term::Var(_)
+            | Term::Nat(_)
+            | Term::Bool(_)
+            | Term::Unit
+            | Term::Unsupported(_)
+            | Term::Bug(_) => {}
             Term::Op(_, args) | Term::Call(_, args) | Term::Make(_, args) => {
                 args.iter().for_each(plain);
             }
@@ -54,7 +60,12 @@ impl Term {
     pub fn each_child_mut(&mut self, mut visit: impl FnMut(Option<&mut Binder>, &mut Term)) {
         let mut plain = |term: &mut Term| visit(None, term);
         match self {
-            Term::Var(_) | Term::Nat(_) | Term::Bool(_) | Term::Unit | Term::Unsupported(_) => {}
+            Term::Var(_)
+            | Term::Nat(_)
+            | Term::Bool(_)
+            | Term::Unit
+            | Term::Unsupported(_)
+            | Term::Bug(_) => {}
             Term::Op(_, args) | Term::Call(_, args) | Term::Make(_, args) => {
                 args.iter_mut().for_each(plain);
             }

@@ -2,14 +2,18 @@
 
 use super::lemma::Lemma;
 use super::{
-    Binder, Claim, DefId, Definition, Form, Formula, Inductive, Statement, Term, VarId, Variable,
+    Binder, Claim, DefId, Definition, Form, Formula, Inductive, Statement, Term, Ty, VarId,
+    Variable,
 };
+use crate::ops::Op;
 
 pub(super) trait Visitor {
     fn call(&mut self, _callee: &mut DefId) {}
     /// Called for binders and for uses alike.
     fn variable(&mut self, _variable: &mut VarId) {}
     fn inductive(&mut self, _inductive: &mut Inductive) {}
+    fn operation(&mut self, _op: &mut &'static Op) {}
+    fn ty(&mut self, _ty: &mut Ty) {}
     /// Called for text that is there for people, and has no bearing on a verdict.
     fn text(&mut self, _text: &mut String) {}
 }
@@ -27,12 +31,14 @@ impl<T: Walk> Walk for Vec<T> {
 impl Walk for Binder {
     fn walk(&mut self, visitor: &mut impl Visitor) {
         visitor.variable(&mut self.id);
+        visitor.ty(&mut self.ty);
     }
 }
 
 impl Walk for Definition {
     fn walk(&mut self, visitor: &mut impl Visitor) {
         self.params.walk(visitor);
+        visitor.ty(&mut self.result);
         self.body.walk(visitor);
     }
 }
@@ -41,6 +47,7 @@ impl Walk for Term {
     fn walk(&mut self, visitor: &mut impl Visitor) {
         match self {
             Self::Var(variable) => visitor.variable(variable),
+            Self::Op(op, _) => visitor.operation(op),
             Self::Call(callee, _) => visitor.call(callee),
             Self::Inductive(inductive) => visitor.inductive(inductive),
             _ => {}
@@ -57,8 +64,11 @@ impl Walk for Term {
 impl Walk for Statement {
     fn walk(&mut self, visitor: &mut impl Visitor) {
         self.claims.walk(visitor);
-        for probe in self.lemma.iter_mut().flat_map(Lemma::probes_mut) {
-            probe.walk(visitor);
+        if let Some(Lemma::Recipe(recipe)) = &mut self.lemma {
+            let files = recipe.plans.iter_mut().flat_map(|plan| &mut plan.shared);
+            for table in files.flat_map(|file| &mut file.table) {
+                table.function.walk(visitor);
+            }
         }
     }
 }

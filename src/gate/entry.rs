@@ -7,8 +7,10 @@ use toml::Value;
 
 use crate::digest::{BUILD, Digest};
 use crate::export::Statement;
-use crate::output;
-use crate::search::{Limits, Outcome, Range, Verdict};
+use crate::limits::Limits;
+use crate::plan::Range;
+use crate::report;
+use crate::search::{Outcome, Verdict};
 
 /// All that a statement's verdict rests on.
 pub(super) struct Inputs {
@@ -81,7 +83,7 @@ impl Entry {
                 .unwrap_or_default(),
             cases: range.map_or(0, |_| outcome.cases),
             complete: range.is_some() && outcome.complete,
-            counterexample: outcome.counterexample.as_ref().map(output::assignment),
+            counterexample: outcome.counterexample.as_ref().map(report::assignment),
             fingerprint: Some(inputs.fingerprint),
             hash: inputs.digest,
         };

@@ -1,7 +1,8 @@
 //! When one result is weaker than another.
 
 use super::Entry;
-use crate::search::{Interval, Range, Verdict};
+use crate::plan::{Ends, Range};
+use crate::search::Verdict;
 
 /// A statement that keeps less than one in so many of its cases gets a warning.
 const COLLAPSE: u64 = 10;
@@ -45,7 +46,7 @@ impl Entry {
 
 fn covers(new: &Range, old: &Range) -> bool {
     let values = |range: &Range, name| {
-        let up_to = |bound| Interval {
+        let up_to = |bound| Ends {
             low: 0,
             high: i64::try_from(bound).unwrap_or(i64::MAX),
         };
@@ -93,7 +94,7 @@ mod tests {
     fn range(bound: Option<u64>, intervals: &[(&str, i64, i64)]) -> Range {
         let intervals = intervals
             .iter()
-            .map(|&(name, low, high)| (name.into(), Interval { low, high }));
+            .map(|&(name, low, high)| (name.into(), Ends { low, high }));
         Range {
             bound,
             intervals: intervals.collect(),

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::export::{Export, Fingerprints, Status};
-use crate::{config, files, lean, output};
+use crate::{config, files, lean, ui};
 
 pub use entry::Entry;
 pub use lemmas::stale_lemmas;
@@ -46,7 +46,7 @@ pub fn unaccounted(vanished: &[&Entry], theorems: &Export) -> Vec<String> {
                  proved. If that is intended, run `lean-oracle gate --update`"
             ));
         } else if entry.fingerprint.is_some_and(|old| !proved.contains(&old)) {
-            output::warn(format!(
+            ui::warn(format!(
                 "{name} is proved, but its statement or a definition in it is not the one that \
                  {LOCK_NAME} records"
             ));

@@ -10,8 +10,11 @@ use super::{Entry, LOCK_NAME, Lock, evidence};
 use crate::config::{self, Config};
 use crate::export::{Export, Fingerprints, Statement};
 use crate::lean;
-use crate::output::{self, Finding, Subject, counted};
-use crate::search::{Limits, Outcome, Progress, Range, Verdict};
+use crate::limits::Limits;
+use crate::plan::Range;
+use crate::report::{Finding, Subject};
+use crate::search::{Outcome, Verdict};
+use crate::ui::{self, Progress, counted};
 
 /// The most that one new statement gets, and what all of them get together.
 const BUDGET: Duration = Duration::from_secs(1);
@@ -113,7 +116,7 @@ impl<'a> Review<'a> {
         let mut finding = Finding::new(Subject::new(statement, known), outcome, denied);
         finding.unchanged = unchanged.is_some();
         if known.is_some() && entry.evidence().is_some() {
-            output::warn(format!(
+            ui::warn(format!(
                 "{}: the known refutation of `{}` was not found; it {}",
                 config::FILE_NAME,
                 statement.name,
@@ -140,7 +143,7 @@ impl<'a> Review<'a> {
         };
         match complaint {
             Some(complaint) if self.mode.update || statement.question => {
-                output::warn(format!("{} {complaint}", statement.name))
+                ui::warn(format!("{} {complaint}", statement.name))
             }
             Some(complaint) => {
                 finding.failure.get_or_insert(format!(

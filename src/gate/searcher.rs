@@ -9,7 +9,10 @@ use crate::config::Config;
 use crate::digest::{BUILD, Digest};
 use crate::export::{Export, Statement};
 use crate::lean::{self, Cache};
-use crate::search::{Engine, Limit, Limits, Outcome, Progress, Range, Verdict};
+use crate::limits::{Limit, Limits};
+use crate::plan::Range;
+use crate::search::{Engine, Outcome, Verdict};
+use crate::ui::Progress;
 
 /// A range that was grown in seconds takes this much work to replay only if the statement has become
 /// far more costly, as when it gains a variable.

@@ -5,9 +5,9 @@ use std::time::Duration;
 use anyhow::Result;
 use itertools::Itertools;
 
-use crate::eval::Allowance;
+use crate::limits::Budget;
+use crate::plan::Range;
 use crate::query::{Function, Row};
-use crate::search::Range;
 use crate::value::Value;
 
 /// A fit to fewer values is tried only if no more can be had.
@@ -129,7 +129,7 @@ impl Sample {
 /// Gives ever larger samples.
 pub struct Sampler<'a> {
     function: Function<'a>,
-    allowance: Allowance,
+    budget: Budget,
     next_bound: Option<u64>,
     is_fixed: bool,
     /// Why the samples ended before they were as large as they get.
@@ -138,14 +138,14 @@ pub struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     /// With a `bound` there is one sample, and no budget.
-    pub fn new(function: Function<'a>, bound: Option<u64>, budget: Duration) -> Self {
-        let allowance = function.engine.allowance();
+    pub fn new(function: Function<'a>, bound: Option<u64>, work_limit: Duration) -> Self {
+        let budget = function.engine.budget();
         if bound.is_none() {
-            allowance.set_budget(budget);
+            budget.set(work_limit);
         }
         Self {
             function: function.value_only(),
-            allowance,
+            budget,
             next_bound: bound.or(Some(FIRST_BOUND)),
             is_fixed: bound.is_some(),
             cut_short: None,
@@ -161,7 +161,7 @@ impl<'a> Sampler<'a> {
             bound: Some(bound),
             ..Range::default()
         };
-        let rows = self.function.rows(&self.allowance, &range);
+        let rows = self.function.rows(&self.budget, &range);
         let rows = rows.map_err(|failure| self.function.error(failure))?;
         anyhow::ensure!(
             rows.iter().all(|row| row.is_exact),

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::Witness;
 use crate::export::{Claim, Form, Formula};
-use crate::output::counted;
 use crate::search::Inspector;
+use crate::ui::counted;
 use crate::value::Value;
 
 /// A part of a disjunction, the premise of an implication, or the right side of a plain `↔`.

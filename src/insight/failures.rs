@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::scan::Row;
 use crate::export::{Statement, Ty, Variable};
+use crate::ops;
 use crate::value::Value;
 
 const LARGEST_MODULUS: i64 = 6;
@@ -35,7 +36,7 @@ impl Failures {
             .shared
             .iter()
             .map(|shared| format!("it fails {how} where {shared}"));
-        let kept = crate::output::counted(self.kept, "case");
+        let kept = crate::ui::counted(self.kept, "case");
         let repair = self.repair.iter().map(|repair| {
             format!("the hypothesis `{repair}` would repair it on this range, and keep {kept}")
         });
@@ -156,7 +157,7 @@ impl Cases<'_> {
                 values[i] != values[j]
             });
         }
-        if left.domain.as_op("Nat").is_some() {
+        if left.domain.as_op(&ops::NAT).is_some() {
             let gcd = |values: &[Value]| {
                 let [mut x, mut y] = [i, j].map(|at| values[at].as_small().unwrap_or(1));
                 while y != 0 {
@@ -176,7 +177,7 @@ impl Cases<'_> {
 
     fn add_all(&mut self, variables: &[Variable]) {
         let is_number = |(_, variable): &(usize, &Variable)| {
-            ["Nat", "Int", "Rat", "Real", "Fin"]
+            [&ops::NAT, &ops::INT, &ops::RAT, &ops::REAL, &ops::FIN]
                 .iter()
                 .any(|ty| variable.domain.as_op(ty).is_some())
                 && variable.formula.is_none()

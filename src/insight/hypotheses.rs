@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 
 use super::{Scanner, Witness};
-use crate::eval::Truth;
 use crate::export::{Claim, Form, Formula, Statement, Term};
-use crate::search::Range;
+use crate::plan::Range;
+use crate::value::Truth;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Need {
@@ -57,11 +57,11 @@ fn refute(scanner: &Scanner, claim: Claim, range: &Range) -> (Option<Witness>, b
         claims: vec![claim],
         ..scanner.statement.clone()
     };
-    let allowance = scanner.allowance();
+    let budget = scanner.budget();
     for range in Scanner::stages(range) {
         let mut witness = None;
         let ended = scanner.engine.each_case(
-            &allowance,
+            &budget,
             &statement,
             &range,
             |inspector, _, values, truth| {

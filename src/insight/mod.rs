@@ -17,8 +17,9 @@ pub use hypotheses::{Need, Vacuity};
 pub use scan::{Scanner, Witness, size};
 
 use crate::export::{Export, Statement};
-use crate::output::counted;
-use crate::search::{Engine, Outcome, Range, Verdict};
+use crate::plan::Range;
+use crate::search::{Engine, Outcome, Verdict};
+use crate::ui::counted;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Insight {

@@ -5,17 +5,17 @@
 
 use std::time::Duration;
 
-use crate::eval::{Cause, Machine, Runtime};
+use crate::eval::{Cutoff, Machine, Runtime};
 use crate::export::{Binder, Claim, Export, FIRST_RESERVED_ID, Term, Ty, VarId};
+use crate::ops::{self, Junk};
 use crate::search::Engine;
-use crate::solve::Horizon;
-use crate::value::Value;
+use crate::value::{Cause, Value};
 
-const PATIENCE: Duration = Duration::from_secs(2);
+const MOST_WORK: Duration = Duration::from_secs(2);
 
 struct Pitfall {
     what: &'static str,
-    operations: &'static [&'static str],
+    junk: Junk,
     /// From the operation's arguments and its result.
     is_junk: fn(&[Term], Term) -> Term,
     /// Definitions use it on purpose too often for a note to help.
@@ -23,32 +23,29 @@ struct Pitfall {
 }
 
 fn is_zero(term: &Term) -> Term {
-    Term::op("Eq", [term.clone(), Term::Nat("0".into())])
+    Term::op(&ops::EQ, [term.clone(), Term::Nat("0".into())])
 }
 
 const PITFALLS: [Pitfall; 4] = [
     Pitfall {
         what: "truncated subtraction (a - b is 0 in ℕ when a < b)",
-        operations: &["Nat.sub"],
-        is_junk: |arguments, _| Term::op("Nat.lt", arguments),
+        junk: Junk::Truncated,
+        is_junk: |arguments, _| Term::op(&ops::NAT_LT, arguments),
         is_ignored_in_definitions: false,
     },
     Pitfall {
         what: "division by zero (x / 0 is 0, and x % 0 is x)",
-        operations: &[
-            "Nat.div", "Nat.mod", "Int.ediv", "Int.emod", "Int.tdiv", "Int.tmod", "Rat.div",
-            "Rat.inv",
-        ],
+        junk: Junk::DivisionByZero,
         is_junk: |arguments, _| is_zero(&arguments[arguments.len() - 1]),
         is_ignored_in_definitions: false,
     },
     Pitfall {
         what: "a division of whole numbers that rounds down",
-        operations: &["Nat.div", "Int.ediv"],
+        junk: Junk::Rounded,
         is_junk: |arguments, _| {
             let is_exact = Term::Or(
                 is_zero(&arguments[1]).into(),
-                is_zero(&Term::op("Int.emod", arguments)).into(),
+                is_zero(&Term::op(&ops::INT_EMOD, arguments)).into(),
             );
             Term::Not(is_exact.into())
         },
@@ -56,7 +53,7 @@ const PITFALLS: [Pitfall; 4] = [
     },
     Pitfall {
         what: "`sInf` or `sSup` of a set that is empty or unbounded (it is 0)",
-        operations: &["Nat.sInf", "sInf", "sSup"],
+        junk: Junk::NoExtremum,
         is_junk: |arguments, result| {
             Term::Not(
                 Term::Apply(arguments[arguments.len() - 1].clone().into(), result.into()).into(),
@@ -70,10 +67,10 @@ impl Pitfall {
     /// Makes the operations in `term` stop at junk. New variables count down from `next`.
     fn guard(&self, term: &mut Term, next: &mut u32) {
         term.rewrite(&mut |term| {
-            let Term::Op(name, arguments) = term else {
+            let Term::Op(op, arguments) = term else {
                 return;
             };
-            if !self.operations.contains(&&name[..]) {
+            if !op.junk.contains(&self.junk) {
                 return;
             }
             let mut bindings = Vec::new();
@@ -89,7 +86,7 @@ impl Pitfall {
                 Term::Var(VarId(*next))
             };
             let arguments: Vec<_> = arguments.drain(..).map(&mut bind).collect();
-            let result = bind(Term::op(name, arguments.clone()));
+            let result = bind(Term::op(op, arguments.clone()));
             let is_junk = (self.is_junk)(&arguments, result.clone());
             let body = Term::If(
                 is_junk.into(),
@@ -131,9 +128,9 @@ impl Pitfall {
         if next == FIRST_RESERVED_ID {
             return None;
         }
-        let (runtime, allowance) = (Runtime::new(&definitions), engine.allowance());
-        allowance.set_budget(PATIENCE);
-        let mut machine = Machine::new(&runtime, &allowance, Horizon::new(Horizon::DEFAULT_CUTOFF));
+        let (runtime, budget) = (Runtime::new(&definitions), engine.budget());
+        budget.set(MOST_WORK);
+        let mut machine = Machine::new(&runtime, &budget, Cutoff::default());
         let scope: Vec<_> = claim
             .variables
             .iter()

@@ -6,18 +6,19 @@ use std::time::Duration;
 use serde::ser::{Serialize, Serializer};
 
 use super::clauses::{Clause, Coverage};
-use crate::eval::Allowance;
 use crate::export::Statement;
-use crate::output::spelled;
-use crate::search::{Engine, Inspector, Outcome, Range, Verdict};
+use crate::limits::Budget;
+use crate::plan::Range;
+use crate::search::{Engine, Inspector, Outcome, Verdict};
+use crate::ui::spelled;
 use crate::value::Value;
 
 /// Looking inside a case is slow, so a range with more than this many is cut down.
 const MOST_CASES: u64 = 100_000;
 /// The same, where the user asked for no range.
 const MOST_CASES_UNASKED: u64 = 10_000;
-const PATIENCE: Duration = Duration::from_secs(10);
-const PATIENCE_UNASKED: Duration = Duration::from_secs(2);
+const MOST_WORK: Duration = Duration::from_secs(10);
+const MOST_WORK_UNASKED: Duration = Duration::from_secs(2);
 /// Failures are counted at least this far, and well past the smallest.
 const LEAST_BOUND_FOR_FAILURES: u64 = 20;
 const HEAVIEST_MEASURED: u64 = 1 << 14;
@@ -135,14 +136,14 @@ impl<'a> Scanner<'a> {
     }
 
     /// The budget for one question about the statement.
-    pub fn allowance(&self) -> Allowance {
-        let allowance = self.engine.allowance();
-        allowance.set_budget(if self.is_asked {
-            PATIENCE
+    pub fn budget(&self) -> Budget {
+        let budget = self.engine.budget();
+        budget.set(if self.is_asked {
+            MOST_WORK
         } else {
-            PATIENCE_UNASKED
+            MOST_WORK_UNASKED
         });
-        allowance
+        budget
     }
 
     /// Ranges that grow up to `range`.
@@ -159,21 +160,20 @@ impl<'a> Scanner<'a> {
 
     /// The widest stage that could be finished, and what its cases came to.
     pub(super) fn survey(&self) -> Option<(Range, Survey)> {
-        let finish =
-            |allowance: &Allowance, range: Range| Some((self.survey_of(allowance, &range)?, range));
+        let finish = |budget: &Budget, range: Range| Some((self.survey_of(budget, &range)?, range));
         let whole = self
             .is_small
-            .then(|| finish(&self.allowance(), self.target.clone()));
+            .then(|| finish(&self.budget(), self.target.clone()));
         let (survey, range) = whole.flatten().or_else(|| {
-            let allowance = self.allowance();
+            let budget = self.budget();
             Self::stages(&self.target)
-                .map_while(|range| finish(&allowance, range))
+                .map_while(|range| finish(&budget, range))
                 .last()
         })?;
         Some((range, survey))
     }
 
-    fn survey_of(&self, allowance: &Allowance, range: &Range) -> Option<Survey> {
+    fn survey_of(&self, budget: &Budget, range: &Range) -> Option<Survey> {
         let most = if self.is_asked {
             MOST_CASES
         } else {
@@ -182,7 +182,7 @@ impl<'a> Scanner<'a> {
         let mut survey = Survey::default();
         let mut coverages: Vec<_> = self.statement.claims.iter().map(Coverage::new).collect();
         let ended = self.engine.each_case(
-            allowance,
+            budget,
             self.statement,
             range,
             |inspector, claim, values, truth| {
@@ -205,6 +205,6 @@ impl<'a> Scanner<'a> {
         );
         survey.clauses = coverages.into_iter().flat_map(Coverage::clauses).collect();
         // A limit inside the last case would have left its clauses uncounted.
-        (ended.is_ok() && survey.cases <= most && allowance.poll().is_ok()).then_some(survey)
+        (ended.is_ok() && survey.cases <= most && budget.poll().is_ok()).then_some(survey)
     }
 }

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::problem::{Problem, Problems, messages};
 use super::{ModuleName, Workspace, embedded};
 use crate::digest::Digest;
-use crate::output::Activity;
+use crate::ui::Activity;
 use crate::{files, parallel};
 
 /// A source, with the other sources that have to be compiled before it.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::Problem;
-use crate::{files, output};
+use crate::{files, ui};
 
 pub(super) const LAKEFILES: [&str; 2] = ["lakefile.lean", "lakefile.toml"];
 
@@ -51,7 +51,7 @@ pub fn source_files(
                 );
             }
             Some(_) => {}
-            None => output::warn(format!(
+            None => ui::warn(format!(
                 "{} is a link to a folder above it; it is not followed",
                 files::shown(path)
             )),

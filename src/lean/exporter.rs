@@ -11,7 +11,7 @@ use super::process::Finished;
 use super::{ModuleName, Workspace, embedded};
 use crate::digest::Digest;
 use crate::export::{self, Export};
-use crate::output::{self, Activity, counted};
+use crate::ui::{self, Activity, counted};
 use crate::{files, parallel};
 
 /// A program, and the module that it imports beside the user's.
@@ -134,7 +134,7 @@ impl<'a> Exporter<'a> {
         let cache = &self.workspace.cache;
         let export = export::read(&cache.entry(key)).ok()?;
         let warnings: Vec<String> = cache.recall(warnings_key(key)).unwrap_or_default();
-        warnings.into_iter().for_each(output::warn);
+        warnings.into_iter().for_each(ui::warn);
         Some(export)
     }
 
@@ -143,7 +143,7 @@ impl<'a> Exporter<'a> {
             self.workspace.cache.remember(warnings_key(key), &warnings);
         }
         self.workspace.cache.remember(key, &export);
-        warnings.into_iter().for_each(output::warn);
+        warnings.into_iter().for_each(ui::warn);
         export
     }
 

@@ -13,7 +13,7 @@ use super::problem::ERRORS_SHOWN;
 use super::process::{self, Finished, TimeLimit, TimedOut};
 use super::{ModuleName, Problem, Workspace, header, toolchain};
 use crate::files;
-use crate::output::{Activity, abridged, counted};
+use crate::ui::{Activity, abridged, counted};
 
 /// Lake's exit status when `--no-build` finds something to build.
 pub(super) const OUT_OF_DATE: i32 = 3;

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::{ModuleName, Workspace, header, lake, lake_root};
-use crate::output::Activity;
+use crate::ui::Activity;
 
 const ROOT: &str = "Mathlib";
 /// The program behind `lake exe cache`, by which Mathlib's own repository is known.

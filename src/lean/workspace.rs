@@ -17,7 +17,7 @@ use super::toolchain::{self, Toolchain};
 use super::{ModuleName, embedded, exporter, inputs, lake_root, version};
 use crate::digest::Digest;
 use crate::files;
-use crate::output::Activity;
+use crate::ui::Activity;
 
 /// How Lean is run.
 #[derive(Clone, Debug)]

@@ -5,49 +5,68 @@ use itertools::Itertools;
 use super::int::{add, mul};
 use super::list::{flat_map, is_subsequence, range};
 use super::multiset::image;
-use super::{NUMBERS, Op, op};
-use crate::eval::{Eval, Machine};
-use crate::solve::{Law, Span};
-use crate::value::Value;
+use super::{Inline, NUMBERS, Need, Stream, Transfer, op};
+use crate::value::{Context, Eval, Interval, Value};
 
-const INTERVAL: &str = "α → α → Finset α";
 const DISCRETE: &[&str] = &["Nat", "Int", "Fin"];
 
-pub const OPS: &[Op] = &[
-    op("Finset.univ", "Type → Finset α", |m, a| {
-        let elements = m.finite_elements(a[0].as_domain()?)?;
-        distinct(m, &elements)
+operations![
+    FINSET_UNIV = op("Finset.univ", sig!(Domain -> (Finset A)), |cx, a| {
+        let elements = cx.finite_elements(a[0].as_domain()?)?;
+        distinct(cx, &elements)
     })
-    .also(&["Fintype.elems"]),
-    op("Finset.range", "ℕ → Finset ℕ", range).also(&["Multiset.range"]),
-    op("Finset.Icc", INTERVAL, |m, a| interval(m, a, 0, 0)).at(DISCRETE),
-    op("Finset.Ico", INTERVAL, |m, a| interval(m, a, 0, 1)).at(DISCRETE),
-    op("Finset.Ioc", INTERVAL, |m, a| interval(m, a, 1, 0)).at(DISCRETE),
-    op("Finset.Ioo", INTERVAL, |m, a| interval(m, a, 1, 1)).at(DISCRETE),
-    op("List.toFinset", "List α → Finset α", |m, a| {
-        distinct(m, a[0].items()?)
+    .also(&["Fintype.elems"])
+    .stream(Stream::Universe, Need::Sequence),
+    FINSET_RANGE = op("Finset.range", sig!(Nat -> (Finset Nat)), range)
+        .also(&["Multiset.range"])
+        .stream(Stream::Range, Need::Sequence),
+    FINSET_ICC = op("Finset.Icc", sig!(A -> A -> (Finset A)), |cx, a| interval(
+        cx, a, 0, 0
+    ))
+    .at(DISCRETE)
+    .stream(Stream::Interval(0, 0), Need::Sequence),
+    FINSET_ICO = op("Finset.Ico", sig!(A -> A -> (Finset A)), |cx, a| interval(
+        cx, a, 0, 1
+    ))
+    .at(DISCRETE)
+    .stream(Stream::Interval(0, 1), Need::Sequence),
+    FINSET_IOC = op("Finset.Ioc", sig!(A -> A -> (Finset A)), |cx, a| interval(
+        cx, a, 1, 0
+    ))
+    .at(DISCRETE)
+    .stream(Stream::Interval(1, 0), Need::Sequence),
+    FINSET_IOO = op("Finset.Ioo", sig!(A -> A -> (Finset A)), |cx, a| interval(
+        cx, a, 1, 1
+    ))
+    .at(DISCRETE)
+    .stream(Stream::Interval(1, 1), Need::Sequence),
+    LIST_TO_FINSET = op("List.toFinset", sig!((List A) -> (Finset A)), |cx, a| {
+        distinct(cx, a[0].items()?)
     })
-    .also(&["Multiset.toFinset", "Multiset.dedup"]),
-    op(
+    .also(&["Multiset.toFinset", "Multiset.dedup"])
+    .stream(Stream::Elements, Need::Set),
+    FINSET_IMAGE = op(
         "Finset.image",
-        "(α → β) → Finset α → Finset β",
-        |m, a| Ok(Value::finset(image(m, &a[0], &a[1])?)),
+        sig!((A -> B) -> (Finset A) -> (Finset B)),
+        |cx, a| Ok(Value::finset(image(cx, &a[0], &a[1])?)),
     )
-    .also(&["Finset.map"]),
-    op(
+    .also(&["Finset.map"])
+    .stream(Stream::Map, Need::Set),
+    FINSET_BI_UNION = op(
         "Finset.biUnion",
-        "Finset α → (α → Finset β) → Finset β",
-        |m, a| {
-            let all = flat_map(m, &a[1], &a[0])?;
-            distinct(m, &all)
+        sig!((Finset A) -> (A -> (Finset B)) -> (Finset B)),
+        |cx, a| {
+            let all = flat_map(cx, &a[1], &a[0])?;
+            distinct(cx, &all)
         },
-    ),
-    op(
+    )
+    .stream(Stream::Bind, Need::Set),
+    FINSET_PRODUCT = op(
         "Finset.product",
-        "Finset α → Finset β → Finset (α × β)",
-        |m, a| {
+        sig!((Finset A) -> (Finset B) -> (Finset (A * B))),
+        |cx, a| {
             let (left, right) = (a[0].items()?, a[1].items()?);
-            m.reserve(left.len().saturating_mul(right.len()))?;
+            cx.reserve(left.len().saturating_mul(right.len()))?;
             let pairs = left.iter().cartesian_product(right);
             Ok(Value::list(
                 pairs
@@ -55,46 +74,50 @@ pub const OPS: &[Op] = &[
                     .collect(),
             ))
         },
-    ),
-    op(
+    )
+    .stream(Stream::Pairs, Need::Sequence),
+    FINSET_SUBSET = op(
         "Finset.subset",
-        "Finset α → Finset α → Prop",
-        |m, a| is_subsequence(&a[0], &m.ground(a[1].clone())?),
+        sig!((Finset A) -> (Finset A) -> Prop),
+        |cx, a| is_subsequence(&a[0], &cx.ground(a[1].clone())?),
     )
     .instance_of(&["HasSubset.Subset", "LE.le"], &["Finset"])
-    .law(Law::Subset),
-    op(
+    .transfer(Transfer::Subset),
+    FINSET_POWERSET = op(
         "Finset.powerset",
-        "Finset α → Finset (Finset α)",
-        |m, a| Ok(Value::multiset(subsets(m, a[0].items()?)?)),
+        sig!((Finset A) -> (Finset (Finset A))),
+        |cx, a| Ok(Value::multiset(subsets(cx, a[0].items()?)?)),
     ),
-    op(
+    FINSET_POWERSET_CARD = op(
         "Finset.powersetCard",
-        "ℕ → Finset α → Finset (Finset α)",
-        |m, a| {
+        sig!(Nat -> (Finset A) -> (Finset (Finset A))),
+        |cx, a| {
             let items = a[1].items()?;
             let chosen = items
                 .iter()
                 .cloned()
                 .combinations(a[0].count()?.min(items.len() + 1));
-            Ok(Value::list(m.map(chosen, |m, subset| {
-                m.spend(1).map(|()| Value::list(subset))
+            Ok(Value::list(cx.map(chosen, |cx, subset| {
+                cx.spend(1)?;
+                Ok(Value::list(subset))
             })?))
         },
     ),
-    op("Finset.sum", "Finset α → (α → β) → β", |m, a| {
-        total(m, a, 0, add)
+    FINSET_SUM = op("Finset.sum", sig!((Finset A) -> (A -> B) -> B), |cx, a| {
+        total(cx, a, 0, add)
     })
     .at(NUMBERS)
-    .law(Law::Total { product: false }),
-    op("Finset.prod", "Finset α → (α → β) → β", |m, a| {
-        total(m, a, 1, mul)
+    .transfer(Transfer::Total { product: false })
+    .inline(Inline::Sum),
+    FINSET_PROD = op("Finset.prod", sig!((Finset A) -> (A -> B) -> B), |cx, a| {
+        total(cx, a, 1, mul)
     })
     .at(NUMBERS)
-    .law(Law::Total { product: true }),
-    op("mex", "List ℕ → ℕ", |m, a| {
+    .transfer(Transfer::Total { product: true })
+    .inline(Inline::Product),
+    MEX = op("mex", sig!((List Nat) -> Nat), |cx, a| {
         let values = a[0].items()?;
-        m.reserve(values.len())?;
+        cx.reserve(values.len())?;
         let mut taken = vec![false; values.len()];
         for value in values {
             if let Some(slot) = taken.get_mut(value.count()?) {
@@ -103,38 +126,38 @@ pub const OPS: &[Op] = &[
         }
         Ok(taken.iter().take_while(|taken| **taken).count().into())
     })
-    .internal(),
+    .internal()
+    .inline(Inline::Mex),
 ];
 
-pub(super) fn distinct(machine: &mut Machine, items: &[Value]) -> Eval {
-    Ok(Value::finset(
-        machine.map(items, |m, x| m.ground(x.clone()))?,
-    ))
+pub(super) fn distinct(cx: &mut Context, items: &[Value]) -> Eval {
+    Ok(Value::finset(cx.map(items, |cx, x| cx.ground(x.clone()))?))
 }
 
 /// The integers between the arguments, without this many at each end.
-fn interval(machine: &mut Machine, args: &[Value], skipped_low: u8, skipped_high: u8) -> Eval {
-    let span = Span::between(
+fn interval(cx: &mut Context, args: &[Value], skipped_low: u8, skipped_high: u8) -> Eval {
+    let interval = Interval::between(
         args[0].integer()? + skipped_low,
         args[1].integer()? - skipped_high,
     );
-    machine.reserve(span.count().unwrap_or(usize::MAX))?;
-    Ok(Value::list(span.values().map(Value::from).collect()))
+    cx.reserve(interval.count().unwrap_or(usize::MAX))?;
+    Ok(Value::list(interval.values().map(Value::from).collect()))
 }
 
-pub fn subsets(machine: &mut Machine, items: &[Value]) -> Eval<Vec<Value>> {
-    machine.reserve(2usize.saturating_pow(items.len().try_into().unwrap_or(u32::MAX)))?;
-    machine.map(items.iter().cloned().powerset(), |m, subset| {
-        m.spend(1).map(|()| Value::list(subset))
+pub fn subsets(cx: &mut Context, items: &[Value]) -> Eval<Vec<Value>> {
+    cx.reserve(2usize.saturating_pow(items.len().try_into().unwrap_or(u32::MAX)))?;
+    cx.map(items.iter().cloned().powerset(), |cx, subset| {
+        cx.spend(1)?;
+        Ok(Value::list(subset))
     })
 }
 
-fn total(machine: &mut Machine, args: &[Value], neutral: i64, combine: super::Meaning) -> Eval {
+fn total(cx: &mut Context, args: &[Value], neutral: i64, combine: super::Reader) -> Eval {
     args[0]
         .items()?
         .iter()
         .try_fold(Value::Int(neutral), |total, x| {
-            let term = machine.apply(&args[1], x.clone())?;
-            combine(machine, &[total, term])
+            let term = cx.apply(&args[1], x.clone())?;
+            combine(cx, &[total, term])
         })
 }

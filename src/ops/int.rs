@@ -5,52 +5,96 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 use super::logic::{at_most, less};
-use super::{Op, identity, op};
-use crate::eval::{Eval, Machine};
-use crate::solve::Law;
-use crate::value::Value;
+use super::{Inline, Junk, Transfer, identity, op};
+use crate::value::{Context, Eval, Value};
 
-const BINARY: &str = "ℤ → ℤ → ℤ";
-
-pub const OPS: &[Op] = &[
-    op("Int.ofNat", "ℕ → ℤ", identity).law(Law::Cast),
-    op("Int.negSucc", "ℕ → ℤ", |m, a| {
-        sub(m, &[Value::Int(-1), a[0].clone()])
-    }),
-    op("Int.add", BINARY, add).law(Law::Add),
-    op("Int.sub", BINARY, sub).law(Law::Sub),
-    op("Int.mul", BINARY, mul).law(Law::Mul),
-    op("Int.neg", "ℤ → ℤ", neg).law(Law::Neg),
-    op("Int.pow", "ℤ → ℕ → ℤ", pow).law(Law::Pow),
-    op("Int.ediv", BINARY, euclidean_div).law(Law::Div),
-    op("Int.emod", BINARY, euclidean_mod).law(Law::Mod),
-    op("Int.tdiv", BINARY, |m, a| {
-        divide(m, a, Value::Int(0), i64::checked_div, |x, y| x / y)
-    }),
-    op("Int.tmod", BINARY, |m, a| {
-        divide(m, a, a[0].clone(), i64::checked_rem, |x, y| x % y)
-    }),
-    op("Int.shiftRight", "ℤ → ℕ → ℤ", shift_right),
-    op("Int.le", "ℤ → ℤ → Prop", at_most).law(Law::Le),
-    op("Int.lt", "ℤ → ℤ → Prop", less).law(Law::Lt),
-    op("Int.dvd", "ℤ → ℤ → Prop", divides)
+operations![
+    INT_OF_NAT = op("Int.ofNat", sig!(Nat -> Int), identity)
+        .transfer(Transfer::Cast)
+        .inline(Inline::Cast),
+    INT_NEG_SUCC = op("Int.negSucc", sig!(Nat -> Int), |cx, a| {
+        sub(cx, &[Value::Int(-1), a[0].clone()])
+    })
+    .inline(Inline::NegSucc),
+    INT_ADD = op("Int.add", sig!(Int -> Int -> Int), add)
+        .transfer(Transfer::Add)
+        .inline(Inline::Add)
+        .cheap(),
+    INT_SUB = op("Int.sub", sig!(Int -> Int -> Int), sub)
+        .transfer(Transfer::Sub)
+        .inline(Inline::Sub)
+        .cheap(),
+    INT_MUL = op("Int.mul", sig!(Int -> Int -> Int), mul)
+        .transfer(Transfer::Mul)
+        .inline(Inline::Mul)
+        .cheap(),
+    INT_NEG = op("Int.neg", sig!(Int -> Int), neg)
+        .transfer(Transfer::Neg)
+        .inline(Inline::Neg),
+    INT_POW = op("Int.pow", sig!(Int -> Nat -> Int), pow)
+        .transfer(Transfer::Pow)
+        .inline(Inline::Pow)
+        .on_words(on_words!(word_pow)),
+    INT_EDIV = op("Int.ediv", sig!(Int -> Int -> Int), euclidean_div)
+        .transfer(Transfer::Div)
+        .inline(Inline::Div)
+        .on_words(on_words!(|a, b| a
+            .checked_div_euclid(b)
+            .or((b == 0).then_some(0))))
+        .junk(&[Junk::DivisionByZero, Junk::Rounded]),
+    INT_EMOD = op("Int.emod", sig!(Int -> Int -> Int), euclidean_mod)
+        .transfer(Transfer::Mod)
+        .inline(Inline::Mod)
+        .on_words(on_words!(|a, b| a
+            .checked_rem_euclid(b)
+            .or((b == 0).then_some(a))))
+        .junk(&[Junk::DivisionByZero]),
+    INT_TDIV = op("Int.tdiv", sig!(Int -> Int -> Int), |cx, a| {
+        divide(cx, a, Value::Int(0), i64::checked_div, |x, y| x / y)
+    })
+    .on_words(on_words!(|a, b| a.checked_div(b).or((b == 0).then_some(0))))
+    .junk(&[Junk::DivisionByZero]),
+    INT_TMOD = op("Int.tmod", sig!(Int -> Int -> Int), |cx, a| {
+        divide(cx, a, a[0].clone(), i64::checked_rem, |x, y| x % y)
+    })
+    .on_words(on_words!(|a, b| a.checked_rem(b).or((b == 0).then_some(a))))
+    .junk(&[Junk::DivisionByZero]),
+    INT_SHIFT_RIGHT =
+        op("Int.shiftRight", sig!(Int -> Nat -> Int), shift_right).inline(Inline::ShiftRight),
+    INT_LE = op("Int.le", sig!(Int -> Int -> Prop), at_most)
+        .transfer(Transfer::Le)
+        .inline(Inline::AtMost)
+        .cheap(),
+    INT_LT = op("Int.lt", sig!(Int -> Int -> Prop), less)
+        .transfer(Transfer::Lt)
+        .inline(Inline::Less)
+        .cheap(),
+    INT_DVD = op("Int.dvd", sig!(Int -> Int -> Prop), divides)
         .instance_of(&["Dvd.dvd"], &["Int"])
-        .law(Law::Dvd),
-    op("Int.natAbs", "ℤ → ℕ", abs).law(Law::Abs),
-    op("Int.toNat", "ℤ → ℕ", |_, a| {
+        .transfer(Transfer::Dvd)
+        .inline(Inline::Divides)
+        .cheap(),
+    INT_NAT_ABS = op("Int.natAbs", sig!(Int -> Nat), abs)
+        .transfer(Transfer::Abs)
+        .inline(Inline::Abs),
+    INT_TO_NAT = op("Int.toNat", sig!(Int -> Nat), |_, a| {
         Ok(a[0].clone().max(Value::Int(0)))
-    }),
-    op("abs", "α → α", abs)
+    })
+    .inline(Inline::ToNat),
+    ABS = op("abs", sig!(A -> A), abs)
         .at(&["Int", "Rat", "Real"])
-        .law(Law::Abs),
-    op("Even", "α → Prop", |m, a| {
-        divides(m, &[Value::Int(2), a[0].clone()])
+        .transfer(Transfer::Abs)
+        .inline(Inline::Abs),
+    EVEN = op("Even", sig!(A -> Prop), |cx, a| {
+        divides(cx, &[Value::Int(2), a[0].clone()])
     })
-    .at(&["Nat", "Int"]),
-    op("Odd", "α → Prop", |m, a| {
-        Ok((euclidean_mod(m, &[a[0].clone(), Value::Int(2)])? == Value::Int(1)).into())
+    .at(&["Nat", "Int"])
+    .inline(Inline::Even),
+    ODD = op("Odd", sig!(A -> Prop), |cx, a| {
+        Ok((euclidean_mod(cx, &[a[0].clone(), Value::Int(2)])? == Value::Int(1)).into())
     })
-    .at(&["Nat", "Int"]),
+    .at(&["Nat", "Int"])
+    .inline(Inline::Odd),
 ];
 
 /// Fractions are reduced at each step, which takes quadratic time, so they may not grow as far.
@@ -58,7 +102,7 @@ pub(super) const FRACTION_COST: u64 = 8;
 
 #[inline(always)]
 fn ring(
-    machine: &mut Machine,
+    cx: &mut Context,
     args: &[Value],
     word: impl Fn(i64, i64) -> Option<i64>,
     integer: fn(IBig, IBig) -> IBig,
@@ -69,54 +113,58 @@ fn ring(
     {
         return Ok(Value::Int(result));
     }
-    beyond_words(machine, args, integer, fraction)
+    beyond_words(cx, args, integer, fraction)
 }
 
 #[inline(never)]
 fn beyond_words(
-    machine: &mut Machine,
+    cx: &mut Context,
     args: &[Value],
     integer: fn(IBig, IBig) -> IBig,
     fraction: fn(RBig, RBig) -> RBig,
 ) -> Eval {
     let bits = args[0].bits().max(args[1].bits());
     if args.iter().any(|arg| matches!(arg, Value::Ratio(_))) {
-        machine.reserve_bits(bits * FRACTION_COST)?;
-        machine.charge(120);
-        machine.charge_gcd(bits);
+        cx.reserve_bits(bits * FRACTION_COST)?;
+        cx.charge(120);
+        cx.charge_gcd(bits);
         return Ok(fraction(args[0].rational()?, args[1].rational()?).into());
     }
-    machine.reserve_bits(bits)?;
+    cx.reserve_bits(bits)?;
     Ok(integer(args[0].integer()?, args[1].integer()?).into())
 }
 
-pub(super) fn add(machine: &mut Machine, args: &[Value]) -> Eval {
-    ring(machine, args, i64::checked_add, |a, b| a + b, |a, b| a + b)
+pub(super) fn add(cx: &mut Context, args: &[Value]) -> Eval {
+    ring(cx, args, i64::checked_add, |a, b| a + b, |a, b| a + b)
 }
 
-pub(super) fn sub(machine: &mut Machine, args: &[Value]) -> Eval {
-    ring(machine, args, i64::checked_sub, |a, b| a - b, |a, b| a - b)
+pub(super) fn sub(cx: &mut Context, args: &[Value]) -> Eval {
+    ring(cx, args, i64::checked_sub, |a, b| a - b, |a, b| a - b)
 }
 
-pub(super) fn mul(machine: &mut Machine, args: &[Value]) -> Eval {
+pub(super) fn mul(cx: &mut Context, args: &[Value]) -> Eval {
     if let [Value::Big(_), Value::Big(_)] = args {
-        machine.charge_product(args[0].bits(), args[1].bits());
+        cx.charge_product(args[0].bits(), args[1].bits());
     }
-    ring(machine, args, i64::checked_mul, |a, b| a * b, |a, b| a * b)
+    ring(cx, args, i64::checked_mul, |a, b| a * b, |a, b| a * b)
 }
 
-pub(super) fn neg(machine: &mut Machine, args: &[Value]) -> Eval {
-    sub(machine, &[Value::Int(0), args[0].clone()])
+pub(super) fn neg(cx: &mut Context, args: &[Value]) -> Eval {
+    sub(cx, &[Value::Int(0), args[0].clone()])
 }
 
-fn abs(_: &mut Machine, args: &[Value]) -> Eval {
+fn abs(_: &mut Context, args: &[Value]) -> Eval {
     match args[0] {
         Value::Int(n) => Ok(n.unsigned_abs().into()),
         _ => Ok(args[0].rational()?.abs().into()),
     }
 }
 
-pub(super) fn pow(machine: &mut Machine, args: &[Value]) -> Eval {
+pub(super) fn word_pow(base: i64, exponent: i64) -> Option<i64> {
+    base.checked_pow(exponent.try_into().ok()?)
+}
+
+pub(super) fn pow(cx: &mut Context, args: &[Value]) -> Eval {
     let exponent = args[1].count()?;
     if let Value::Int(base) = args[0] {
         if let Some(result) = u32::try_from(exponent)
@@ -126,7 +174,7 @@ pub(super) fn pow(machine: &mut Machine, args: &[Value]) -> Eval {
             return Ok(Value::Int(result));
         }
         if (-1..=1).contains(&base) {
-            let is_even = divides(machine, &[Value::Int(2), args[1].clone()])?.as_bool()?;
+            let is_even = divides(cx, &[Value::Int(2), args[1].clone()])?.as_bool()?;
             return Ok(Value::Int(if is_even { base * base } else { base }));
         }
     }
@@ -137,9 +185,9 @@ pub(super) fn pow(machine: &mut Machine, args: &[Value]) -> Eval {
     };
     // At least half the true length, which is close enough for a limit.
     let bits = args[0].bits().saturating_sub(1).max(1);
-    machine.reserve_bits((bits * cost).saturating_mul(exponent as u64))?;
-    machine.charge(150);
-    machine.charge_product(bits * exponent as u64 / 2, bits * exponent as u64 / 2);
+    cx.reserve_bits((bits * cost).saturating_mul(exponent as u64))?;
+    cx.charge(150);
+    cx.charge_product(bits * exponent as u64 / 2, bits * exponent as u64 / 2);
     let (numerator, denominator) = args[0].rational()?.into_parts();
     if denominator.is_one() {
         return Ok(numerator.pow(exponent).into());
@@ -149,7 +197,7 @@ pub(super) fn pow(machine: &mut Machine, args: &[Value]) -> Eval {
 
 #[inline(always)]
 fn divide(
-    machine: &mut Machine,
+    cx: &mut Context,
     args: &[Value],
     by_zero: Value,
     word: impl Fn(i64, i64) -> Option<i64>,
@@ -164,26 +212,22 @@ fn divide(
         }
         _ => {
             let (dividend, divisor) = (args[0].bits(), args[1].bits());
-            machine.charge_product(2 * dividend.saturating_sub(divisor), divisor);
-            machine.spend(4 + dividend / 256)?;
+            cx.charge_product(2 * dividend.saturating_sub(divisor), divisor);
+            cx.spend(4 + dividend / 256)?;
         }
     }
     Ok(big(args[0].integer()?, args[1].integer()?).into())
 }
 
-pub(super) fn euclidean_div(machine: &mut Machine, args: &[Value]) -> Eval {
-    divide(
-        machine,
-        args,
-        Value::Int(0),
-        i64::checked_div_euclid,
-        |a, b| a.div_euclid(b),
-    )
+pub(super) fn euclidean_div(cx: &mut Context, args: &[Value]) -> Eval {
+    divide(cx, args, Value::Int(0), i64::checked_div_euclid, |a, b| {
+        a.div_euclid(b)
+    })
 }
 
-pub(super) fn euclidean_mod(machine: &mut Machine, args: &[Value]) -> Eval {
+pub(super) fn euclidean_mod(cx: &mut Context, args: &[Value]) -> Eval {
     divide(
-        machine,
+        cx,
         args,
         args[0].clone(),
         i64::checked_rem_euclid,
@@ -191,11 +235,11 @@ pub(super) fn euclidean_mod(machine: &mut Machine, args: &[Value]) -> Eval {
     )
 }
 
-pub(super) fn divides(machine: &mut Machine, args: &[Value]) -> Eval {
-    Ok((euclidean_mod(machine, &[args[1].clone(), args[0].clone()])? == Value::Int(0)).into())
+pub(super) fn divides(cx: &mut Context, args: &[Value]) -> Eval {
+    Ok((euclidean_mod(cx, &[args[1].clone(), args[0].clone()])? == Value::Int(0)).into())
 }
 
-pub(super) fn shift_right(_: &mut Machine, args: &[Value]) -> Eval {
+pub(super) fn shift_right(_: &mut Context, args: &[Value]) -> Eval {
     let distance = args[1].count()?.min(args[0].bits() as usize + 1);
     match args[0] {
         Value::Int(n) => Ok(Value::Int(n >> distance.min(63))),

@@ -1,78 +1,83 @@
 //! Equality, order, and operations that are no one type's.
 
-use super::{NUMBERS, Op, identity, op};
-use crate::eval::{Eval, Machine, Stop};
-use crate::solve::Law;
-use crate::value::Value;
+use super::{Inline, NUMBERS, Transfer, identity, op};
+use crate::domain::{chosen_member, make_finsupp};
+use crate::value::{Context, Eval, Stop, Value};
 
-pub const OPS: &[Op] = &[
-    op("Eq", "α → α → Prop", equal)
+operations![
+    EQ = op("Eq", sig!(A -> A -> Prop), equal)
         .internal()
         .also(&["Nat.beq"])
-        .law(Law::Eq),
-    op("Iff", "Prop → Prop → Prop", equal)
+        .transfer(Transfer::Eq)
+        .inline(Inline::Equal)
+        .cheap(),
+    IFF = op("Iff", sig!(Prop -> Prop -> Prop), equal)
         .internal()
-        .law(Law::Iff),
-    op("unreachable", "α", |_, _| Err(Stop::undefined())).internal(),
-    op("min", "α → α → α", |_, a| {
+        .transfer(Transfer::Iff)
+        .inline(Inline::Equal),
+    UNREACHABLE = op("unreachable", sig!(A), |_, _| Err(Stop::undefined())).internal(),
+    MIN = op("min", sig!(A -> A -> A), |_, a| {
         Ok((&a[0]).min(&a[1]).clone())
     })
     .instance_of(&["Min.min"], NUMBERS)
-    .law(Law::Min),
-    op("max", "α → α → α", |_, a| {
+    .transfer(Transfer::Min)
+    .inline(Inline::Min),
+    MAX = op("max", sig!(A -> A -> A), |_, a| {
         Ok((&a[0]).max(&a[1]).clone())
     })
     .instance_of(&["Max.max"], NUMBERS)
-    .law(Law::Max),
-    op("Matrix.vecEmpty", "(Fin 0 → α)", |_, _| {
+    .transfer(Transfer::Max)
+    .inline(Inline::Max),
+    MATRIX_VEC_EMPTY = op("Matrix.vecEmpty", sig!((Fin -> A)), |_, _| {
         Ok(Value::Vector(Vec::new().into()))
     }),
-    op(
+    MATRIX_VEC_CONS = op(
         "Matrix.vecCons",
-        "ℕ → α → (Fin n → α) → (Fin (n + 1) → α)",
-        |m, a| {
-            let mut items = m.map(0..a[0].count()?, |m, i| m.apply(&a[2], i.into()))?;
+        sig!(Nat -> A -> (Fin -> A) -> (Fin -> A)),
+        |cx, a| {
+            let mut items = cx.map(0..a[0].count()?, |cx, i| cx.apply(&a[2], i.into()))?;
             items.insert(0, a[1].clone());
             Ok(Value::Vector(items.into()))
         },
-    ),
-    op(
+    )
+    .inline(Inline::VectorCons),
+    FINSUPP_MAKE = op(
         "Finsupp.make",
-        "Type → Finset α → (α → β) → β → Finsupp α β",
-        |m, a| m.make_finsupp(a[0].as_domain()?, [&a[1], &a[2], &a[3]]),
+        sig!(Domain -> (Finset A) -> (A -> B) -> B -> Any),
+        |cx, a| make_finsupp(cx, a[0].as_domain()?, [&a[1], &a[2], &a[3]]),
     )
     .internal(),
-    op(
+    QUOT_CHOOSE = op(
         "Quot.choose",
-        "Type → (α → α → Prop) → α → α",
-        |m, a| m.chosen_member(a[0].as_domain()?, &a[1], &a[2]),
+        sig!(Domain -> (A -> A -> Prop) -> A -> A),
+        |cx, a| chosen_member(cx, a[0].as_domain()?, &a[1], &a[2]),
     )
     .internal(),
-    op("Sym2.choose", "α × α → α × α", |m, a| {
+    SYM2_CHOOSE = op("Sym2.choose", sig!((A * A) -> (A * A)), |cx, a| {
         let mut pair = [
-            m.ground(a[0].field(0)?.clone())?,
-            m.ground(a[0].field(1)?.clone())?,
+            cx.ground(a[0].field(0)?.clone())?,
+            cx.ground(a[0].field(1)?.clone())?,
         ];
         pair.sort();
         Ok(Value::tuple(pair.into()))
     })
     .internal(),
     // It hides from the solver that a class and its chosen member look alike.
-    op("Quot.member", "Quot r → α", identity).internal(),
+    QUOT_MEMBER = op("Quot.member", sig!(Any -> A), identity).internal(),
 ];
 
 #[inline]
-fn equal(machine: &mut Machine, args: &[Value]) -> Eval {
+fn equal(cx: &mut Context, args: &[Value]) -> Eval {
     Ok(Value::Bool(match args {
         [Value::Int(a), Value::Int(b)] => a == b,
-        _ => machine.equal(&args[0], &args[1])?,
+        _ => cx.equal(&args[0], &args[1])?,
     }))
 }
 
-pub(super) fn at_most(_: &mut Machine, args: &[Value]) -> Eval {
+pub(super) fn at_most(_: &mut Context, args: &[Value]) -> Eval {
     Ok((args[0] <= args[1]).into())
 }
 
-pub(super) fn less(_: &mut Machine, args: &[Value]) -> Eval {
+pub(super) fn less(_: &mut Context, args: &[Value]) -> Eval {
     Ok((args[0] < args[1]).into())
 }

@@ -1,109 +1,112 @@
 //! Multisets, as sorted lists of ground values.
 
-use super::list::{filter, length, sorted};
-use super::{Op, identity, op};
-use crate::eval::{Eval, Machine};
-use crate::solve::Law;
-use crate::value::Value;
+use super::list::{filter, length, sorted, spliced};
+use super::{Inline, Need, Stream, Transfer, identity, op};
+use crate::value::{Context, Eval, Value};
 
-pub const OPS: &[Op] = &[
-    op("Multiset.ofList", "List α → Multiset α", |m, a| {
-        sorted(m, &a[0])
-    })
-    .law(Law::Same),
+operations![
+    MULTISET_OF_LIST = op(
+        "Multiset.ofList",
+        sig!((List A) -> (Multiset A)),
+        |cx, a| { sorted(cx, &a[0]) }
+    )
+    .transfer(Transfer::Same)
+    .stream(Stream::Elements, Need::Bag),
     // For `Quot.lift`, whose function gives the same value on every representative.
-    op("Multiset.representative", "Multiset α → List α", identity)
-        .internal()
-        .law(Law::Same),
-    op("Multiset.attach", "Multiset α → Multiset α", identity)
-        .also(&["Finset.attach"])
-        .law(Law::Same),
-    op("Multiset.card", "Multiset α → ℕ", length).law(Law::Length),
-    op("Multiset.Mem", "Multiset α → α → Prop", |m, a| {
-        Ok(position(m, &a[0], &a[1])?.1.is_ok().into())
+    MULTISET_REPRESENTATIVE = op(
+        "Multiset.representative",
+        sig!((Multiset A) -> (List A)),
+        identity
+    )
+    .internal()
+    .transfer(Transfer::Same)
+    .inline(Inline::Same),
+    MULTISET_ATTACH = op(
+        "Multiset.attach",
+        sig!((Multiset A) -> (Multiset A)),
+        identity
+    )
+    .also(&["Finset.attach"])
+    .transfer(Transfer::Same)
+    .inline(Inline::Same),
+    MULTISET_CARD = op("Multiset.card", sig!((Multiset A) -> Nat), length)
+        .transfer(Transfer::Length)
+        .inline(Inline::Length),
+    MULTISET_MEM = op("Multiset.Mem", sig!((Multiset A) -> A -> Prop), |cx, a| {
+        Ok(position(cx, &a[0], &a[1])?.1.is_ok().into())
     })
-    .law(Law::Member { collection: 0 }),
-    op(
+    .transfer(Transfer::Member { collection: 0 })
+    .inline(Inline::Member { collection: 0 }),
+    MULTISET_CONS = op(
         "Multiset.cons",
-        "α → Multiset α → Multiset α",
-        |m, a| {
-            let (element, Ok(at) | Err(at)) = position(m, &a[1], &a[0])?;
-            spliced(m, &a[1], at..at, &[element])
+        sig!(A -> (Multiset A) -> (Multiset A)),
+        |cx, a| {
+            let (element, Ok(at) | Err(at)) = position(cx, &a[1], &a[0])?;
+            spliced(cx, a[1].clone(), at..at, &[element])
         },
-    ),
-    op(
+    )
+    .stream(Stream::Cons, Need::Bag),
+    MULTISET_NDINSERT = op(
         "Multiset.ndinsert",
-        "α → Multiset α → Multiset α",
-        |m, a| match position(m, &a[1], &a[0])? {
-            (element, Err(at)) => spliced(m, &a[1], at..at, &[element]),
+        sig!(A -> (Multiset A) -> (Multiset A)),
+        |cx, a| match position(cx, &a[1], &a[0])? {
+            (element, Err(at)) => spliced(cx, a[1].clone(), at..at, &[element]),
             _ => Ok(a[1].clone()),
         },
-    ),
-    op(
+    )
+    .inline(Inline::Union(Stream::Cons)),
+    MULTISET_ERASE = op(
         "Multiset.erase",
-        "Multiset α → α → Multiset α",
-        |m, a| match position(m, &a[0], &a[1])?.1 {
-            Ok(at) => spliced(m, &a[0], at..at + 1, &[]),
+        sig!((Multiset A) -> A -> (Multiset A)),
+        |cx, a| match position(cx, &a[0], &a[1])?.1 {
+            Ok(at) => spliced(cx, a[0].clone(), at..at + 1, &[]),
             Err(_) => Ok(a[0].clone()),
         },
-    ),
-    op(
+    )
+    .stream(Stream::Erase, Need::Sequence),
+    MULTISET_NDUNION = op(
         "Multiset.ndunion",
-        "Multiset α → Multiset α → Multiset α",
-        |m, a| {
+        sig!((Multiset A) -> (Multiset A) -> (Multiset A)),
+        |cx, a| {
             let kept = a[1].items()?;
             let mut all = a[0].items()?.to_vec();
-            m.reserve(all.len() + kept.len())?;
+            cx.reserve(all.len() + kept.len())?;
             all.dedup();
             all.retain(|item| kept.binary_search(item).is_err());
             all.extend_from_slice(kept);
             Ok(Value::multiset(all))
         },
-    ),
-    op(
-        "Multiset.map",
-        "(α → β) → Multiset α → Multiset β",
-        |m, a| Ok(Value::multiset(image(m, &a[0], &a[1])?)),
     )
-    .law(Law::Map),
-    op(
+    .inline(Inline::Union(Stream::Append)),
+    MULTISET_MAP = op(
+        "Multiset.map",
+        sig!((A -> B) -> (Multiset A) -> (Multiset B)),
+        |cx, a| Ok(Value::multiset(image(cx, &a[0], &a[1])?)),
+    )
+    .transfer(Transfer::Map)
+    .stream(Stream::Map, Need::Bag),
+    MULTISET_FILTER = op(
         "Multiset.filter",
-        "(α → Prop) → Multiset α → Multiset α",
+        sig!((A -> Prop) -> (Multiset A) -> (Multiset A)),
         filter,
     )
-    .also(&["Finset.filter"]),
+    .also(&["Finset.filter"])
+    .stream(Stream::Filter, Need::Sequence),
 ];
 
 /// The element in its ground form, and where it is or would go.
 fn position(
-    machine: &mut Machine,
+    cx: &mut Context,
     multiset: &Value,
     element: &Value,
 ) -> Eval<(Value, Result<usize, usize>)> {
-    let element = machine.ground(element.clone())?;
+    let element = cx.ground(element.clone())?;
     let at = multiset.items()?.binary_search(&element);
     Ok((element, at))
 }
 
-fn spliced(
-    machine: &mut Machine,
-    multiset: &Value,
-    replaced: std::ops::Range<usize>,
-    new: &[Value],
-) -> Eval {
-    let items = multiset.items()?;
-    machine.reserve(items.len())?;
-    Ok(Value::list(
-        [&items[..replaced.start], new, &items[replaced.end..]].concat(),
-    ))
-}
-
-pub(super) fn image(
-    machine: &mut Machine,
-    function: &Value,
-    collection: &Value,
-) -> Eval<Vec<Value>> {
-    machine.map(collection.items()?, |m, x| {
-        m.apply(function, x.clone()).and_then(|y| m.ground(y))
+pub(super) fn image(cx: &mut Context, function: &Value, collection: &Value) -> Eval<Vec<Value>> {
+    cx.map(collection.items()?, |cx, x| {
+        cx.apply(function, x.clone()).and_then(|y| cx.ground(y))
     })
 }

@@ -3,81 +3,125 @@
 use dashu_base::{BitTest, Gcd};
 use dashu_int::UBig;
 
-use super::int::{add, divides, euclidean_div, euclidean_mod, mul, pow, shift_right, sub};
+use super::int::{
+    add, divides, euclidean_div, euclidean_mod, mul, pow, shift_right, sub, word_pow,
+};
 use super::logic::{at_most, less};
-use super::{Op, op};
-use crate::eval::{Eval, Machine};
-use crate::solve::Law;
-use crate::value::Value;
+use super::{Inline, Junk, Transfer, op};
+use crate::value::{Context, Eval, Value};
 
-const BINARY: &str = "ℕ → ℕ → ℕ";
-
-pub const OPS: &[Op] = &[
-    op("Nat.zero", "ℕ", |_, _| Ok(Value::Int(0))),
-    op("Nat.succ", "ℕ → ℕ", |m, a| {
-        add(m, &[a[0].clone(), Value::Int(1)])
+operations![
+    NAT_ZERO = op("Nat.zero", sig!(Nat), |_, _| Ok(Value::Int(0))),
+    NAT_SUCC = op("Nat.succ", sig!(Nat -> Nat), |cx, a| {
+        add(cx, &[a[0].clone(), Value::Int(1)])
     }),
-    op("Nat.add", BINARY, add).law(Law::Add),
-    op("Nat.sub", BINARY, |m, a| {
+    NAT_ADD = op("Nat.add", sig!(Nat -> Nat -> Nat), add)
+        .transfer(Transfer::Add)
+        .inline(Inline::Add)
+        .cheap(),
+    NAT_SUB = op("Nat.sub", sig!(Nat -> Nat -> Nat), |cx, a| {
         if a[0] <= a[1] {
             Ok(Value::Int(0))
         } else {
-            sub(m, a)
+            sub(cx, a)
         }
     })
-    .law(Law::Monus),
-    op("Nat.mul", BINARY, mul).law(Law::Mul),
-    op("Nat.div", BINARY, euclidean_div).law(Law::Div),
-    op("Nat.mod", BINARY, euclidean_mod).law(Law::Mod),
-    op("Nat.pow", BINARY, pow).law(Law::Pow),
-    op("Nat.le", "ℕ → ℕ → Prop", at_most)
+    .transfer(Transfer::Monus)
+    .inline(Inline::Monus)
+    .junk(&[Junk::Truncated])
+    .cheap(),
+    NAT_MUL = op("Nat.mul", sig!(Nat -> Nat -> Nat), mul)
+        .transfer(Transfer::Mul)
+        .inline(Inline::Mul)
+        .cheap(),
+    NAT_DIV = op("Nat.div", sig!(Nat -> Nat -> Nat), euclidean_div)
+        .transfer(Transfer::Div)
+        .inline(Inline::Div)
+        .junk(&[Junk::DivisionByZero, Junk::Rounded])
+        .cheap(),
+    NAT_MOD = op("Nat.mod", sig!(Nat -> Nat -> Nat), euclidean_mod)
+        .transfer(Transfer::Mod)
+        .inline(Inline::Mod)
+        .junk(&[Junk::DivisionByZero])
+        .cheap(),
+    NAT_POW = op("Nat.pow", sig!(Nat -> Nat -> Nat), pow)
+        .transfer(Transfer::Pow)
+        .inline(Inline::Pow)
+        .on_words(on_words!(word_pow)),
+    NAT_LE = op("Nat.le", sig!(Nat -> Nat -> Prop), at_most)
         .also(&["Nat.ble"])
-        .law(Law::Le),
-    op("Nat.lt", "ℕ → ℕ → Prop", less)
+        .transfer(Transfer::Le)
+        .inline(Inline::AtMost)
+        .cheap(),
+    NAT_LT = op("Nat.lt", sig!(Nat -> Nat -> Prop), less)
         .also(&["Nat.blt"])
-        .law(Law::Lt),
-    op("Nat.dvd", "ℕ → ℕ → Prop", divides)
+        .transfer(Transfer::Lt)
+        .inline(Inline::Less)
+        .cheap(),
+    NAT_DVD = op("Nat.dvd", sig!(Nat -> Nat -> Prop), divides)
         .instance_of(&["Dvd.dvd"], &["Nat"])
-        .law(Law::Dvd),
-    op("Nat.gcd", BINARY, |m, a| Ok(gcd(m, a)?.into())),
-    op("Nat.lcm", BINARY, |m, a| {
-        let common = gcd(m, a)?.into();
-        let reduced = euclidean_div(m, &[a[0].clone(), common])?;
-        mul(m, &[reduced, a[1].clone()])
-    }),
-    op("Nat.land", BINARY, |_, a| {
+        .transfer(Transfer::Dvd)
+        .inline(Inline::Divides)
+        .cheap(),
+    NAT_GCD = op("Nat.gcd", sig!(Nat -> Nat -> Nat), |cx, a| Ok(
+        gcd(cx, a)?.into()
+    ))
+    .on_words(on_words!(word_gcd))
+    .cheap(),
+    NAT_LCM = op("Nat.lcm", sig!(Nat -> Nat -> Nat), |cx, a| {
+        let common = gcd(cx, a)?.into();
+        let reduced = euclidean_div(cx, &[a[0].clone(), common])?;
+        mul(cx, &[reduced, a[1].clone()])
+    })
+    .on_words(on_words!(|a, b| (a / word_gcd(a, b)?.max(1)).checked_mul(b))),
+    NAT_LAND = op("Nat.land", sig!(Nat -> Nat -> Nat), |_, a| {
         bitwise(a, |x, y| x & y, |x, y| x & y)
-    }),
-    op("Nat.lor", BINARY, |_, a| {
+    })
+    .inline(Inline::And),
+    NAT_LOR = op("Nat.lor", sig!(Nat -> Nat -> Nat), |_, a| {
         bitwise(a, |x, y| x | y, |x, y| x | y)
-    }),
-    op("Nat.xor", BINARY, |_, a| {
+    })
+    .inline(Inline::Or),
+    NAT_XOR = op("Nat.xor", sig!(Nat -> Nat -> Nat), |_, a| {
         bitwise(a, |x, y| x ^ y, |x, y| x ^ y)
-    }),
-    op("Nat.shiftLeft", BINARY, |m, a| {
+    })
+    .inline(Inline::Xor)
+    .cheap(),
+    NAT_SHIFT_LEFT = op("Nat.shiftLeft", sig!(Nat -> Nat -> Nat), |cx, a| {
         if a[0] == Value::Int(0) {
             return Ok(Value::Int(0));
         }
-        m.reserve_bits(a[0].bits().saturating_add(a[1].count()? as u64))?;
+        cx.reserve_bits(a[0].bits().saturating_add(a[1].count()? as u64))?;
         Ok((a[0].natural()? << a[1].count()?).into())
-    }),
-    op("Nat.shiftRight", BINARY, shift_right),
-    op("Nat.testBit", "ℕ → ℕ → Bool", |_, a| {
+    })
+    .on_words(on_words!(|a, b| a.checked_mul(word_pow(2, b)?))),
+    NAT_SHIFT_RIGHT =
+        op("Nat.shiftRight", sig!(Nat -> Nat -> Nat), shift_right).inline(Inline::ShiftRight),
+    NAT_TEST_BIT = op("Nat.testBit", sig!(Nat -> Nat -> Bool), |_, a| {
         Ok(a[0].natural()?.bit(a[1].count()?).into())
-    }),
-    op("Nat.log2", "ℕ → ℕ", |_, a| {
+    })
+    .inline(Inline::TestBit),
+    NAT_LOG2 = op("Nat.log2", sig!(Nat -> Nat), |_, a| {
         Ok(a[0].bits().saturating_sub(1).into())
     })
-    .law(Law::Increasing { unbounded: false }),
+    .transfer(Transfer::Increasing { unbounded: false })
+    .on_words(on_words!(|a, _| Some(
+        a.checked_ilog2().unwrap_or(0).into()
+    ))),
 ];
 
-fn gcd(machine: &mut Machine, args: &[Value]) -> Eval<UBig> {
+fn gcd(cx: &mut Context, args: &[Value]) -> Eval<UBig> {
     let (a, b) = (args[0].natural()?, args[1].natural()?);
     // Quadratic, so the longest numbers would take too long without a look at the limits.
     let bits = args[0].bits().min(args[1].bits());
-    machine.reserve_bits(bits.saturating_mul(8))?;
-    machine.charge_gcd(bits);
+    cx.reserve_bits(bits.saturating_mul(8))?;
+    cx.charge_gcd(bits);
     Ok(if a.is_zero() { b } else { a.gcd(b) })
+}
+
+fn word_gcd(a: i64, b: i64) -> Option<i64> {
+    let (a, b) = (a.unsigned_abs(), b.unsigned_abs());
+    (if a == 0 { b } else { a.gcd(b) }).try_into().ok()
 }
 
 fn bitwise(args: &[Value], word: fn(i64, i64) -> i64, big: fn(UBig, UBig) -> UBig) -> Eval {

@@ -5,66 +5,76 @@ use dashu_int::UBig;
 use dashu_int::fast_div::ConstDivisor;
 
 use super::int::{add, mul, sub};
-use super::{Op, is_word_prime, op, word_factors};
-use crate::eval::{Eval, Machine};
-use crate::search::Limit;
-use crate::solve::Law;
-use crate::value::Value;
+use super::{Inline, Transfer, is_word_prime, op, word_factors};
+use crate::limits::Limit;
+use crate::value::{Answer, Context, Eval, Value};
 
-pub const OPS: &[Op] = &[
-    op("Nat.Prime", "ℕ → Prop", |m, a| {
-        Ok(is_prime(m, &a[0].natural()?)?.into())
+operations![
+    NAT_PRIME = op("Nat.Prime", sig!(Nat -> Prop), |cx, a| {
+        Ok(is_prime(cx, &a[0].natural()?)?.into())
     })
-    .law(Law::Prime),
-    op("Prime", "ℤ → Prop", |m, a| {
-        Ok(is_prime(m, &a[0].integer()?.into_parts().1)?.into())
+    .transfer(Transfer::Prime)
+    .on_words(on_words!(|a, _| Some(
+        is_word_prime(a.unsigned_abs()).into()
+    ))),
+    PRIME = op("Prime", sig!(Int -> Prop), |cx, a| {
+        Ok(is_prime(cx, &a[0].integer()?.into_parts().1)?.into())
     })
     .also(&["Irreducible"])
-    .at(&["Nat", "Int"]),
-    op("Squarefree", "ℤ → Prop", |m, a| {
+    .at(&["Nat", "Int"])
+    .on_words(on_words!(|a, _| Some(
+        is_word_prime(a.unsigned_abs()).into()
+    ))),
+    SQUAREFREE = op("Squarefree", sig!(Int -> Prop), |cx, a| {
         let magnitude = Value::from(a[0].integer()?.into_parts().1);
         let is_repeated = |(_, exponent): &(Value, usize)| *exponent > 1;
-        Ok((a[0] != Value::Int(0) && !factors(m, &magnitude)?.iter().any(is_repeated)).into())
+        Ok((a[0] != Value::Int(0) && !factors(cx, &magnitude)?.iter().any(is_repeated)).into())
     })
     .at(&["Nat", "Int"]),
-    op("Nat.minFac", "ℕ → ℕ", |m, a| match a[0] {
+    NAT_MIN_FAC = op("Nat.minFac", sig!(Nat -> Nat), |cx, a| match a[0] {
         Value::Int(0) => Ok(Value::Int(2)),
-        _ => Ok(factors(m, &a[0])?
+        _ => Ok(factors(cx, &a[0])?
             .into_iter()
             .next()
             .map_or(Value::Int(1), |f| f.0)),
     }),
-    op("Nat.primeFactorsList", "ℕ → List ℕ", |m, a| {
-        let repeated = factors(m, &a[0])?
+    NAT_PRIME_FACTORS_LIST = op("Nat.primeFactorsList", sig!(Nat -> (List Nat)), |cx, a| {
+        let repeated = factors(cx, &a[0])?
             .into_iter()
             .flat_map(|(p, count)| vec![p; count]);
         Ok(Value::list(repeated.collect()))
     }),
-    op("Nat.primeFactors", "ℕ → Finset ℕ", |m, a| {
+    NAT_PRIME_FACTORS = op("Nat.primeFactors", sig!(Nat -> (Finset Nat)), |cx, a| {
         Ok(Value::list(
-            factors(m, &a[0])?.into_iter().map(|f| f.0).collect(),
+            factors(cx, &a[0])?.into_iter().map(|f| f.0).collect(),
         ))
     }),
-    op("Nat.divisors", "ℕ → Finset ℕ", |m, a| {
-        Ok(Value::list(divisors(m, &a[0])?))
-    }),
-    op("Nat.properDivisors", "ℕ → Finset ℕ", |m, a| {
-        let mut all = divisors(m, &a[0])?;
+    NAT_DIVISORS = op("Nat.divisors", sig!(Nat -> (Finset Nat)), |cx, a| {
+        Ok(Value::list(divisors(cx, &a[0])?))
+    })
+    .inline(Inline::Divisors { proper: false }),
+    NAT_PROPER_DIVISORS = op("Nat.properDivisors", sig!(Nat -> (Finset Nat)), |cx, a| {
+        let mut all = divisors(cx, &a[0])?;
         all.pop();
         Ok(Value::list(all))
+    })
+    .inline(Inline::Divisors { proper: true }),
+    NAT_TOTIENT =
+        op("Nat.totient", sig!(Nat -> Nat), totient).on_words(on_words!(|a, _| word_totient(a))),
+    PADIC_VAL_NAT = op("padicValNat", sig!(Nat -> Nat -> Nat), |cx, a| {
+        Ok(valuation(cx, &a[0].natural()?, a[1].natural()?)?.0.into())
     }),
-    op("Nat.totient", "ℕ → ℕ", totient),
-    op("padicValNat", "ℕ → ℕ → ℕ", |m, a| {
-        Ok(valuation(m, &a[0].natural()?, a[1].natural()?)?.0.into())
-    }),
-    op("Nat.factorial", "ℕ → ℕ", factorial).law(Law::Increasing { unbounded: true }),
-    op("Nat.choose", "ℕ → ℕ → ℕ", choose),
-    op("Nat.fib", "ℕ → ℕ", fibonacci).law(Law::Increasing { unbounded: true }),
-    op("Nat.sqrt", "ℕ → ℕ", |_, a| {
+    NAT_FACTORIAL = op("Nat.factorial", sig!(Nat -> Nat), factorial)
+        .transfer(Transfer::Increasing { unbounded: true }),
+    NAT_CHOOSE = op("Nat.choose", sig!(Nat -> Nat -> Nat), choose),
+    NAT_FIB = op("Nat.fib", sig!(Nat -> Nat), fibonacci)
+        .transfer(Transfer::Increasing { unbounded: true }),
+    NAT_SQRT = op("Nat.sqrt", sig!(Nat -> Nat), |_, a| {
         Ok(a[0].natural()?.sqrt().into())
     })
-    .law(Law::Increasing { unbounded: false }),
-    op("Nat.log", "ℕ → ℕ → ℕ", |_, a| {
+    .transfer(Transfer::Increasing { unbounded: false })
+    .on_words(on_words!(|a, _| a.checked_isqrt())),
+    NAT_LOG = op("Nat.log", sig!(Nat -> Nat -> Nat), |_, a| {
         let (base, n) = (a[0].natural()?, a[1].natural()?);
         Ok(if base <= UBig::ONE || n.is_zero() {
             0
@@ -73,7 +83,7 @@ pub const OPS: &[Op] = &[
         }
         .into())
     }),
-    op("Nat.digits", "ℕ → ℕ → List ℕ", digits),
+    NAT_DIGITS = op("Nat.digits", sig!(Nat -> Nat -> (List Nat)), digits),
 ];
 
 /// Below 2⁸¹, a number that passes Miller–Rabin for these bases is prime (Sorenson and Webster).
@@ -83,8 +93,8 @@ const PROVEN_BITS: usize = 81;
 const LONGEST_TESTED: usize = 8192;
 const LARGEST_TRIAL_DIVISOR: u32 = 1 << 16;
 
-/// A longer number that passes the test is only probably prime, which is a guess.
-fn is_prime(machine: &mut Machine, n: &UBig) -> Eval<bool> {
+/// A longer number that passes the test is only probably prime, which is inexact.
+fn is_prime(cx: &mut Context, n: &UBig) -> Eval<bool> {
     if let Ok(word) = u64::try_from(n) {
         return Ok(is_word_prime(word));
     }
@@ -99,24 +109,21 @@ fn is_prime(machine: &mut Machine, n: &UBig) -> Eval<bool> {
     let ring = ConstDivisor::new(n.clone());
     let (one, minus_one) = (ring.reduce(1u8), ring.reduce(below.clone()));
     for witness in WITNESSES {
-        machine.spend(n.bit_len().pow(2) as u64 / 64)?;
+        cx.spend(n.bit_len().pow(2) as u64 / 64)?;
         let first = ring.reduce(witness).pow(&(&below >> twos));
         let mut squares = std::iter::successors(Some(first.clone()), |x| Some(x.sqr())).take(twos);
         if first != one && !squares.any(|x| x == minus_one) {
             return Ok(false);
         }
     }
-    if n.bit_len() > PROVEN_BITS {
-        machine.guess();
-    }
-    Ok(true)
+    Ok(cx.accept(Answer::exactly(true).given(n.bit_len() <= PROVEN_BITS)))
 }
 
 /// How often `p` divides `n`, and what is left. It is 0 where there is no largest such power.
-fn valuation(machine: &mut Machine, p: &UBig, mut n: UBig) -> Eval<(usize, UBig)> {
+fn valuation(cx: &mut Context, p: &UBig, mut n: UBig) -> Eval<(usize, UBig)> {
     let mut count = 0;
     while *p > UBig::ONE && !n.is_zero() && (&n % p).is_zero() {
-        machine.spend(1 + n.bit_len() as u64 / 64)?;
+        cx.spend(1 + n.bit_len() as u64 / 64)?;
         n /= p;
         count += 1;
     }
@@ -124,21 +131,21 @@ fn valuation(machine: &mut Machine, p: &UBig, mut n: UBig) -> Eval<(usize, UBig)
 }
 
 /// The primes of `n` in ascending order, with their exponents. 0 has none.
-fn factors(machine: &mut Machine, n: &Value) -> Eval<Vec<(Value, usize)>> {
+fn factors(cx: &mut Context, n: &Value) -> Eval<Vec<(Value, usize)>> {
     let (mut rest, mut found) = (n.natural()?, Vec::new());
     for divisor in 2..LARGEST_TRIAL_DIVISOR {
         if let Ok(word) = u64::try_from(&rest) {
-            machine.spend(if word >> 32 == 0 { 16 } else { 2048 })?;
+            cx.spend(if word >> 32 == 0 { 16 } else { 2048 })?;
             let primes = word_factors(word).into_iter();
             found.extend(primes.map(|(prime, count)| (prime.into(), count)));
             return Ok(found);
         }
-        machine.spend(1 + rest.bit_len() as u64 / 512)?;
+        cx.spend(1 + rest.bit_len() as u64 / 512)?;
         let count;
-        (count, rest) = valuation(machine, &divisor.into(), rest)?;
+        (count, rest) = valuation(cx, &divisor.into(), rest)?;
         found.extend((count > 0).then_some((u64::from(divisor).into(), count)));
     }
-    if !is_prime(machine, &rest)? {
+    if !is_prime(cx, &rest)? {
         return Err(Limit::NumberSize.into());
     }
     found.push((rest.into(), 1));
@@ -146,68 +153,73 @@ fn factors(machine: &mut Machine, n: &Value) -> Eval<Vec<(Value, usize)>> {
 }
 
 /// In ascending order. 0 has none.
-pub fn divisors(machine: &mut Machine, n: &Value) -> Eval<Vec<Value>> {
+pub fn divisors(cx: &mut Context, n: &Value) -> Eval<Vec<Value>> {
     let mut found = if *n == Value::Int(0) {
         Vec::new()
     } else {
         vec![Value::Int(1)]
     };
-    for (prime, exponent) in factors(machine, n)? {
+    for (prime, exponent) in factors(cx, n)? {
         let more = found.len().saturating_mul(exponent);
-        machine.reserve(more)?;
+        cx.reserve(more)?;
         for at in 0..more {
-            found.push(mul(machine, &[found[at].clone(), prime.clone()])?);
+            found.push(mul(cx, &[found[at].clone(), prime.clone()])?);
         }
     }
     found.sort_unstable();
     Ok(found)
 }
 
-fn totient(machine: &mut Machine, args: &[Value]) -> Eval {
+fn totient(cx: &mut Context, args: &[Value]) -> Eval {
     let mut result = args[0].natural()?;
-    for (prime, _) in factors(machine, &args[0])? {
+    for (prime, _) in factors(cx, &args[0])? {
         result -= &result / prime.natural()?;
     }
     Ok(result.into())
 }
 
+fn word_totient(n: i64) -> Option<i64> {
+    let primes = word_factors(n.try_into().ok()?).into_iter();
+    Some(primes.fold(n, |rest, (prime, _)| rest - rest / prime as i64))
+}
+
 /// The product of `count` numbers from `first` on, split in halves to keep the factors alike.
-fn rising_product(machine: &mut Machine, first: &Value, count: usize) -> Eval {
+fn rising_product(cx: &mut Context, first: &Value, count: usize) -> Eval {
     match count {
         0 => Ok(Value::Int(1)),
         1 => Ok(first.clone()),
         _ => {
-            let middle = add(machine, &[first.clone(), (count / 2).into()])?;
-            let low = rising_product(machine, first, count / 2)?;
-            let high = rising_product(machine, &middle, count - count / 2)?;
-            mul(machine, &[low, high])
+            let middle = add(cx, &[first.clone(), (count / 2).into()])?;
+            let low = rising_product(cx, first, count / 2)?;
+            let high = rising_product(cx, &middle, count - count / 2)?;
+            mul(cx, &[low, high])
         }
     }
 }
 
-fn factorial(machine: &mut Machine, args: &[Value]) -> Eval {
+fn factorial(cx: &mut Context, args: &[Value]) -> Eval {
     let n = args[0].count()?;
-    machine.reserve_bits((n as u64).saturating_mul(args[0].bits().saturating_sub(2)))?;
-    rising_product(machine, &Value::Int(1), n)
+    cx.reserve_bits((n as u64).saturating_mul(args[0].bits().saturating_sub(2)))?;
+    rising_product(cx, &Value::Int(1), n)
 }
 
-fn choose(machine: &mut Machine, args: &[Value]) -> Eval {
+fn choose(cx: &mut Context, args: &[Value]) -> Eval {
     if args[0] < args[1] {
         return Ok(Value::Int(0));
     }
-    let k = sub(machine, args)?.min(args[1].clone());
-    machine.reserve_bits((k.count()? as u64).saturating_mul(args[0].bits()))?;
+    let k = sub(cx, args)?.min(args[1].clone());
+    cx.reserve_bits((k.count()? as u64).saturating_mul(args[0].bits()))?;
     let first = (args[0].integer()? - k.integer()? + 1u8).into();
-    let product = rising_product(machine, &first, k.count()?)?;
-    Ok((product.integer()? / factorial(machine, &[k])?.integer()?).into())
+    let product = rising_product(cx, &first, k.count()?)?;
+    Ok((product.integer()? / factorial(cx, &[k])?.integer()?).into())
 }
 
 /// By doubling: F(2k) = F(k) (2 F(k+1) - F(k)), and F(2k+1) = F(k)² + F(k+1)².
-fn fibonacci(machine: &mut Machine, args: &[Value]) -> Eval {
+fn fibonacci(cx: &mut Context, args: &[Value]) -> Eval {
     let n = args[0].count()?;
-    machine.reserve_bits(n as u64 / 3 * 2)?;
-    machine.charge(60 * args[0].bits());
-    machine.charge_product(n as u64, n as u64);
+    cx.reserve_bits(n as u64 / 3 * 2)?;
+    cx.charge(60 * args[0].bits());
+    cx.charge_product(n as u64, n as u64);
     let (mut this, mut next) = (UBig::ZERO, UBig::ONE);
     for bit in (0..args[0].bits()).rev() {
         (this, next) = (&this * ((&next << 1) - &this), this.sqr() + next.sqr());
@@ -219,17 +231,17 @@ fn fibonacci(machine: &mut Machine, args: &[Value]) -> Eval {
 }
 
 /// Least significant first. Base 0 has one digit, and base 1 is a tally.
-fn digits(machine: &mut Machine, args: &[Value]) -> Eval {
+fn digits(cx: &mut Context, args: &[Value]) -> Eval {
     use dashu_base::DivRem;
     let (base, mut n) = (args[0].natural()?, args[1].natural()?);
     if base.is_one() {
         return Ok(Value::list(
-            machine.map(0..args[1].count()?, |_, _| Ok(Value::Int(1)))?,
+            cx.map(0..args[1].count()?, |_, _| Ok(Value::Int(1)))?,
         ));
     }
     let mut found = Vec::new();
     while !n.is_zero() {
-        machine.spend(1 + n.bit_len() as u64 / 512)?;
+        cx.spend(1 + n.bit_len() as u64 / 512)?;
         let digit;
         (n, digit) = if base.is_zero() {
             (UBig::ZERO, n)

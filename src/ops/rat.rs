@@ -1,4 +1,4 @@
-//! Rationals, and real numbers as far as they stay rational.
+//! Rationals, and the operations that they share with real numbers.
 
 use dashu_base::SquareRootRem;
 use dashu_int::{IBig, UBig};
@@ -6,86 +6,81 @@ use dashu_ratio::RBig;
 
 use super::int::{add, mul, neg, pow, sub};
 use super::logic::{at_most, less};
-use super::{Op, identity, op};
-use crate::eval::{Eval, Machine};
-use crate::solve::Law;
-use crate::value::Value;
+use super::{Junk, Transfer, identity, op};
+use crate::value::{Context, Eval, Value};
 
-const BINARY: &str = "ℚ → ℚ → ℚ";
 const FIELDS: &[&str] = &["Rat", "Real"];
 
-pub const OPS: &[Op] = &[
-    op("Rat.ofInt", "ℤ → ℚ", identity).law(Law::Cast),
-    op("Rat.mk'", "ℤ → ℤ → ℚ", divide).also(&["Rat.normalize", "mkRat", "Rat.divInt"]),
-    op("Rat.num", "ℚ → ℤ", |_, a| {
+operations![
+    RAT_OF_INT = op("Rat.ofInt", sig!(Int -> Rat), identity).transfer(Transfer::Cast),
+    RAT_MK = op("Rat.mk'", sig!(Int -> Int -> Rat), divide).also(&[
+        "Rat.normalize",
+        "mkRat",
+        "Rat.divInt"
+    ]),
+    RAT_NUM = op("Rat.num", sig!(Rat -> Int), |_, a| {
         Ok(a[0].rational()?.into_parts().0.into())
     }),
-    op("Rat.den", "ℚ → ℕ", |_, a| {
+    RAT_DEN = op("Rat.den", sig!(Rat -> Nat), |_, a| {
         Ok(a[0].rational()?.into_parts().1.into())
     }),
-    op("Rat.add", BINARY, add).also(&["Real.add"]).law(Law::Add),
-    op("Rat.sub", BINARY, sub).law(Law::Sub),
-    op("Rat.mul", BINARY, mul).also(&["Real.mul"]).law(Law::Mul),
-    op("Rat.div", BINARY, divide),
-    op("Rat.neg", "ℚ → ℚ", neg)
-        .also(&["Real.neg"])
-        .law(Law::Neg),
-    op("Rat.inv", "ℚ → ℚ", |_, a| inverse(&a[0])).also(&["Real.inv'"]),
-    op("Rat.pow", "ℚ → ℕ → ℚ", pow).law(Law::Pow),
-    op("npowRec", "ℕ → ℚ → ℚ", |m, a| {
-        pow(m, &[a[1].clone(), a[0].clone()])
+    RAT_ADD = op("Rat.add", sig!(Rat -> Rat -> Rat), add)
+        .transfer(Transfer::Add)
+        .cheap(),
+    RAT_SUB = op("Rat.sub", sig!(Rat -> Rat -> Rat), sub)
+        .transfer(Transfer::Sub)
+        .cheap(),
+    RAT_MUL = op("Rat.mul", sig!(Rat -> Rat -> Rat), mul)
+        .transfer(Transfer::Mul)
+        .cheap(),
+    RAT_DIV = op("Rat.div", sig!(Rat -> Rat -> Rat), divide)
+        .junk(&[Junk::DivisionByZero])
+        .cheap(),
+    RAT_NEG = op("Rat.neg", sig!(Rat -> Rat), neg).transfer(Transfer::Neg),
+    RAT_INV = op("Rat.inv", sig!(Rat -> Rat), |_, a| inverse(&a[0])).junk(&[Junk::DivisionByZero]),
+    RAT_POW = op("Rat.pow", sig!(Rat -> Nat -> Rat), pow).transfer(Transfer::Pow),
+    POW = op("pow", sig!(A -> Nat -> A), pow)
+        .internal()
+        .transfer(Transfer::Pow),
+    NPOW_REC = op("npowRec", sig!(Nat -> A -> A), |cx, a| {
+        pow(cx, &[a[1].clone(), a[0].clone()])
     })
     .at(FIELDS),
-    op("Rat.le", "ℚ → ℚ → Prop", at_most)
+    RAT_LE = op("Rat.le", sig!(Rat -> Rat -> Prop), at_most)
         .internal()
-        .also(&["Real.le"])
-        .law(Law::Le),
-    op("Rat.blt", "ℚ → ℚ → Prop", less)
-        .also(&["Real.lt"])
-        .law(Law::Lt),
-    op("Rat.floor", "ℚ → ℤ", |_, a| {
+        .transfer(Transfer::Le)
+        .cheap(),
+    RAT_LT = op("Rat.blt", sig!(Rat -> Rat -> Prop), less).transfer(Transfer::Lt),
+    RAT_FLOOR = op("Rat.floor", sig!(Rat -> Int), |_, a| {
         Ok(a[0].rational()?.floor().into())
     }),
-    op("Int.floor", "ℚ → ℤ", |_, a| {
+    INT_FLOOR = op("Int.floor", sig!(A -> Int), |_, a| {
         Ok(a[0].rational()?.floor().into())
     })
     .at(FIELDS),
-    op("Int.ceil", "ℚ → ℤ", |_, a| {
+    INT_CEIL = op("Int.ceil", sig!(A -> Int), |_, a| {
         Ok(a[0].rational()?.ceil().into())
     })
     .at(FIELDS),
-    op("Nat.floor", "ℚ → ℕ", |_, a| {
+    NAT_FLOOR = op("Nat.floor", sig!(A -> Nat), |_, a| {
         Ok(a[0].rational()?.floor().max(IBig::ZERO).into())
     })
     .at(FIELDS),
-    op("Nat.ceil", "ℚ → ℕ", |_, a| {
+    NAT_CEIL = op("Nat.ceil", sig!(A -> Nat), |_, a| {
         Ok(a[0].rational()?.ceil().max(IBig::ZERO).into())
     })
     .at(FIELDS),
-    op("Rat.isUnit", "ℚ → Prop", |_, a| {
+    RAT_IS_UNIT = op("Rat.isUnit", sig!(A -> Prop), |_, a| {
         Ok((a[0] != Value::Int(0)).into())
     })
     .instance_of(&["IsUnit"], FIELDS),
-    op("IsSquare", "ℚ → Prop", |_, a| {
+    IS_SQUARE = op("IsSquare", sig!(A -> Prop), |_, a| {
         Ok(exact_root(&a[0])?.is_some().into())
     })
     .at(&["Nat", "Int", "Rat"]),
-    op("Real.zero", "ℚ", |_, _| Ok(Value::Int(0))),
-    op("Real.one", "ℚ", |_, _| Ok(Value::Int(1))),
-    op("Real.cast", "ℚ → ℚ", identity)
-        .instance_of(
-            &[
-                "NatCast.natCast",
-                "IntCast.intCast",
-                "RatCast.ratCast",
-                "NNRatCast.nnratCast",
-            ],
-            &["Real"],
-        )
-        .law(Law::Cast),
 ];
 
-fn inverse(value: &Value) -> Eval {
+pub(super) fn inverse(value: &Value) -> Eval {
     let value = value.rational()?;
     Ok(if value.is_zero() {
         value
@@ -95,8 +90,8 @@ fn inverse(value: &Value) -> Eval {
     .into())
 }
 
-fn divide(machine: &mut Machine, args: &[Value]) -> Eval {
-    mul(machine, &[args[0].clone(), inverse(&args[1])?])
+fn divide(cx: &mut Context, args: &[Value]) -> Eval {
+    mul(cx, &[args[0].clone(), inverse(&args[1])?])
 }
 
 fn exact_root(value: &Value) -> Eval<Option<Value>> {

@@ -1,108 +1,116 @@
 //! Noncomputable notions that come down to listing the members of a set. Where the solver finds no
-//! bound, the set is taken to be finite if its members stop well before the cut-off: a guess.
+//! bound, the set is taken to be finite if its members stop well before the cut-off. That is inexact.
 
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::finset::distinct;
-use super::{Op, op};
-use crate::domain::Domain;
-use crate::eval::{Cause, Eval, Machine, Stop};
-use crate::solve::{Goal, Span};
-use crate::value::Value;
+use super::{Inline, Junk, op};
+use crate::domain::Integers;
+use crate::value::{Answer, Cause, Context, Domain, Eval, Goal, Interval, Stop, Value};
 
 /// How far to look for something that Lean has proved to exist, or that usually does.
-const PATIENCE: u64 = 1 << 20;
+const LONG_SEARCH: u64 = 1 << 20;
 /// The most values that a closure or an orbit may have.
 const MOST_REACHED: usize = 1 << 20;
 
-pub const OPS: &[Op] = &[
-    op("Set.toFinset", "Type → Set α → Finset α", |m, a| {
-        let found = members(m, a[0].as_domain()?, Some(&a[1]))?;
-        distinct(m, &found.ok_or(Cause::Inconclusive)?)
-    })
+operations![
+    SET_TO_FINSET = op(
+        "Set.toFinset",
+        sig!(Domain -> (Set A) -> (Finset A)),
+        |cx, a| {
+            let found = members(cx, a[0].as_domain()?, Some(&a[1]))?;
+            distinct(cx, &found.ok_or(Cause::Inconclusive)?)
+        }
+    )
     .also(&["Set.Finite.toFinset"]),
-    op("Set.ncard", "Type → Set α → ℕ", |m, a| {
-        Ok(count(m, a)?.unwrap_or(Value::Int(0)))
+    SET_NCARD = op("Set.ncard", sig!(Domain -> (Set A) -> Nat), |cx, a| {
+        Ok(count(cx, a)?.unwrap_or(Value::Int(0)))
     }),
-    op("Nat.card", "Type → ℕ", |m, a| {
-        Ok(count(m, a)?.unwrap_or(Value::Int(0)))
+    NAT_CARD = op("Nat.card", sig!(Domain -> Nat), |cx, a| {
+        Ok(count(cx, a)?.unwrap_or(Value::Int(0)))
     }),
-    op("ENat.card", "Type → Option ℕ", |m, a| {
-        Ok(Value::option(count(m, a)?))
+    ENAT_CARD = op("ENat.card", sig!(Domain -> (Option Nat)), |cx, a| {
+        Ok(Value::option(count(cx, a)?))
     }),
-    op("Finite", "Type → Prop", |m, a| {
-        Ok(count(m, a)?.is_some().into())
+    FINITE = op("Finite", sig!(Domain -> Prop), |cx, a| {
+        Ok(count(cx, a)?.is_some().into())
     }),
-    op("Classical.choice", "Type → α", only_element),
-    op("Nat.find", "Set ℕ → ℕ", |m, a| {
-        Ok(least(m, &a[0], PATIENCE)?.ok_or(Cause::Inconclusive)?)
-    }),
-    op("Nat.nth", "Set ℕ → ℕ → ℕ", nth),
-    op("Nat.sInf", "Set ℕ → ℕ", |m, a| {
-        Ok(least(m, &a[0], 0)?.unwrap_or(Value::Int(0)))
+    CLASSICAL_CHOICE = op("Classical.choice", sig!(Domain -> A), only_element),
+    NAT_FIND = op("Nat.find", sig!((Set Nat) -> Nat), |cx, a| {
+        Ok(least(cx, &a[0], LONG_SEARCH)?.ok_or(Cause::Inconclusive)?)
     })
-    .instance_of(&["InfSet.sInf"], &["Nat"]),
-    op("sInf", "Type → Set α → α", |m, a| {
-        extremum(m, a, <[Value]>::first)
+    .inline(Inline::Find),
+    NAT_NTH = op("Nat.nth", sig!((Set Nat) -> Nat -> Nat), nth),
+    NAT_S_INF = op("Nat.sInf", sig!((Set Nat) -> Nat), |cx, a| {
+        Ok(least(cx, &a[0], 0)?.unwrap_or(Value::Int(0)))
     })
-    .instance_of(&["InfSet.sInf"], &["Int", "Real"]),
-    op("sSup", "Type → Set α → α", |m, a| {
-        extremum(m, a, <[Value]>::last)
+    .instance_of(&["InfSet.sInf"], &["Nat"])
+    .junk(&[Junk::NoExtremum]),
+    S_INF = op("sInf", sig!(Domain -> (Set A) -> A), |cx, a| {
+        extremum(cx, a, <[Value]>::first)
     })
-    .instance_of(&["SupSet.sSup"], &["Nat", "Int", "Real"]),
-    op(
+    .instance_of(&["InfSet.sInf"], &["Int", "Real"])
+    .junk(&[Junk::NoExtremum]),
+    S_SUP = op("sSup", sig!(Domain -> (Set A) -> A), |cx, a| {
+        extremum(cx, a, <[Value]>::last)
+    })
+    .instance_of(&["SupSet.sSup"], &["Nat", "Int", "Real"])
+    .junk(&[Junk::NoExtremum]),
+    NAT_I_SUP = op(
         "Nat.iSup",
-        "Type → Type → (ι → ℕ) → ℕ",
-        |m, a| indexed(m, &a[1], None, &a[2], true),
+        sig!(Domain -> Domain -> (I -> Nat) -> Nat),
+        |cx, a| indexed(cx, &a[1], None, &a[2], true),
     )
     .instance_of(&["iSup"], &["Nat"]),
-    op(
+    NAT_SUP_WHERE = op(
         "Nat.supWhere",
-        "Type → Set ι → (ι → ℕ) → ℕ",
-        |m, a| indexed(m, &a[0], Some(&a[1]), &a[2], true),
+        sig!(Domain -> (Set I) -> (I -> Nat) -> Nat),
+        |cx, a| indexed(cx, &a[0], Some(&a[1]), &a[2], true),
     )
     .internal(),
-    op("iSup", "Type → Type → (ι → α) → α", |m, a| {
-        indexed(m, &a[1], None, &a[2], true)
+    I_SUP = op("iSup", sig!(Domain -> Domain -> (I -> A) -> A), |cx, a| {
+        indexed(cx, &a[1], None, &a[2], true)
     })
     .at(&["Int", "Real"]),
-    op("Nat.iInf", "Type → Type → (ι → ℕ) → ℕ", natural_infimum).instance_of(&["iInf"], &["Nat"]),
-    op("iInf", "Type → Type → (ι → α) → α", |m, a| {
-        indexed(m, &a[1], None, &a[2], false)
+    NAT_I_INF = op(
+        "Nat.iInf",
+        sig!(Domain -> Domain -> (I -> Nat) -> Nat),
+        natural_infimum
+    )
+    .instance_of(&["iInf"], &["Nat"]),
+    I_INF = op("iInf", sig!(Domain -> Domain -> (I -> A) -> A), |cx, a| {
+        indexed(cx, &a[1], None, &a[2], false)
     })
     .at(&["Int", "Real"]),
-    op("Function.minimalPeriod", "(α → α) → α → ℕ", minimal_period),
-    op(
-        "Relation.ReflTransGen",
-        "Type → (α → α → Prop) → α → α → Prop",
-        |m, a| Ok((m.ground(a[2].clone())? == m.ground(a[3].clone())? || reaches(m, a)?).into()),
+    FUNCTION_MINIMAL_PERIOD = op(
+        "Function.minimalPeriod",
+        sig!((A -> A) -> A -> Nat),
+        minimal_period
     ),
-    op(
+    RELATION_REFL_TRANS_GEN = op(
+        "Relation.ReflTransGen",
+        sig!(Domain -> (A -> A -> Prop) -> A -> A -> Prop),
+        |cx, a| Ok(
+            (cx.ground(a[2].clone())? == cx.ground(a[3].clone())? || reaches(cx, a)?).into()
+        ),
+    ),
+    RELATION_TRANS_GEN = op(
         "Relation.TransGen",
-        "Type → (α → α → Prop) → α → α → Prop",
-        |m, a| Ok(reaches(m, a)?.into()),
+        sig!(Domain -> (A -> A -> Prop) -> A -> A -> Prop),
+        |cx, a| Ok(reaches(cx, a)?.into()),
     ),
 ];
 
-fn goal(set: Option<&Value>) -> Goal<'_> {
-    set.map_or(Goal::EVERY_VALUE, |set| Goal::new(set, true))
-}
-
 /// The members of a set, or of the whole domain. Nothing if there are infinitely many.
-fn members(
-    machine: &mut Machine,
-    domain: &Arc<Domain>,
-    set: Option<&Value>,
-) -> Eval<Option<Vec<Value>>> {
-    if set.is_none() && machine.is_infinite(domain)? {
+fn members(cx: &mut Context, domain: &Domain, set: Option<&Value>) -> Eval<Option<Vec<Value>>> {
+    if set.is_none() && domain.is_infinite(cx)? {
         return Ok(None);
     }
     let (mut found, mut last_found) = (Vec::new(), 0);
-    let coverage = machine.scan(domain, goal(set), &mut |machine, value, tried| {
-        if set.map_or(Ok(true), |set| machine.test(set, value))? {
+    let coverage = cx.scan(domain, Goal::new(set, true), |cx, value, tried| {
+        if set.map_or(Ok(true), |set| cx.test(set, value))? {
             found.push(value.clone());
             last_found = tried;
         }
@@ -111,17 +119,17 @@ fn members(
     Ok(coverage.has_settled(last_found).then_some(found))
 }
 
-fn count(machine: &mut Machine, args: &[Value]) -> Eval<Option<Value>> {
-    Ok(members(machine, args[0].as_domain()?, args.get(1))?.map(|found| found.len().into()))
+fn count(cx: &mut Context, args: &[Value]) -> Eval<Option<Value>> {
+    Ok(members(cx, args[0].as_domain()?, args.get(1))?.map(|found| found.len().into()))
 }
 
 /// Lean does not say which element it chooses, so there must be just one.
-fn only_element(machine: &mut Machine, args: &[Value]) -> Eval {
+fn only_element(cx: &mut Context, args: &[Value]) -> Eval {
     let mut found = Vec::new();
-    machine.scan(
+    cx.scan(
         args[0].as_domain()?,
-        Goal::EVERY_VALUE,
-        &mut |_, value, _| {
+        Goal::new(None, true),
+        |_, value, _| {
             found.push(value.clone());
             Ok(if found.len() > 1 {
                 Break(())
@@ -136,29 +144,32 @@ fn only_element(machine: &mut Machine, args: &[Value]) -> Eval {
     Ok(found.pop().ok_or(Cause::Inconclusive)?)
 }
 
-fn least(machine: &mut Machine, set: &Value, patience: u64) -> Eval<Option<Value>> {
+fn least(cx: &mut Context, set: &Value, least_tries: u64) -> Eval<Option<Value>> {
     // Most such searches are short, as for a mex, and then the solver is not worth starting.
     for n in (0..8).map(Value::Int) {
-        if machine.test(set, &n)? {
+        if cx.test(set, &n)? {
             return Ok(Some(n));
         }
     }
-    least_from(machine, set, Span::at_least(8.into()), patience)
+    least_from(cx, set, Interval::at_least(8.into()), least_tries)
 }
 
 fn least_from(
-    machine: &mut Machine,
+    cx: &mut Context,
     set: &Value,
-    span: Span,
-    patience: u64,
+    interval: Interval,
+    least_tries: u64,
 ) -> Eval<Option<Value>> {
     let mut found = None;
-    let domain = Arc::new(Domain::Integers(span));
-    machine.scan(
+    let domain = Integers(interval).into();
+    cx.scan(
         &domain,
-        goal(Some(set)).patient(patience),
-        &mut |machine, n, _| {
-            found = machine.test(set, n)?.then(|| n.clone());
+        Goal {
+            least_tries,
+            ..Goal::new(Some(set), true)
+        },
+        |cx, n, _| {
+            found = cx.test(set, n)?.then(|| n.clone());
             Ok(if found.is_some() {
                 Break(())
             } else {
@@ -170,42 +181,39 @@ fn least_from(
 }
 
 /// The member at this position, or 0 if there are too few.
-fn nth(machine: &mut Machine, args: &[Value]) -> Eval {
+fn nth(cx: &mut Context, args: &[Value]) -> Eval {
     let (set, position) = (&args[0], args[1].count()?);
     let (mut known, mut last) = (0, None);
-    machine.traverse(set.weight())?;
-    if let Some(first) = machine.runtime.members.get(set) {
+    cx.traverse(set.weight())?;
+    if let Some(first) = cx.caches().members.get(set) {
         if let Some(member) = first.get(position) {
             return Ok(member.clone());
         }
         (known, last) = (first.len(), first.last().cloned());
     }
-    machine.reserve(position)?;
+    cx.reserve(position)?;
     let mut all_exact = true;
     for index in known..=position {
         let start = last.map_or(Ok(0.into()), |last| last.integer().map(|n| n + 1u8))?;
-        let (next, exact) =
-            machine.exactly(|m| least_from(m, set, Span::at_least(start), PATIENCE))?;
-        all_exact &= exact;
-        last = next;
+        let next = cx.apart(|cx| least_from(cx, set, Interval::at_least(start), LONG_SEARCH))?;
+        all_exact &= next.exact;
+        last = cx.accept(next);
         let Some(member) = &last else { break };
-        let mut first = machine.runtime.members.entry(set.clone()).or_default();
+        let mut first = cx.caches().members.entry(set.clone()).or_default();
         if all_exact && first.len() == index {
             first.push(member.clone());
         }
     }
-    if !all_exact {
-        machine.guess();
-    }
+
     Ok(last.unwrap_or(Value::Int(0)))
 }
 
 /// The supremum or infimum of an empty or unbounded set is 0.
-fn extremum(machine: &mut Machine, args: &[Value], end: fn(&[Value]) -> Option<&Value>) -> Eval {
+fn extremum(cx: &mut Context, args: &[Value], end: fn(&[Value]) -> Option<&Value>) -> Eval {
     let domain = args[0].as_domain()?;
-    let found = match members(machine, domain, Some(&args[1]))? {
+    let found = match members(cx, domain, Some(&args[1]))? {
         Some(found) => found,
-        None if **domain == Domain::naturals() => Vec::new(),
+        None if *domain == Integers(Interval::naturals()).into() => Vec::new(),
         None => {
             return Err(Stop::unsupported(
                 "`sSup` or `sInf` of a set that seems to be infinite",
@@ -218,32 +226,32 @@ fn extremum(machine: &mut Machine, args: &[Value], end: fn(&[Value]) -> Option<&
 }
 
 fn indexed(
-    machine: &mut Machine,
+    cx: &mut Context,
     domain: &Value,
     set: Option<&Value>,
     function: &Value,
     largest: bool,
 ) -> Eval {
-    let indices = members(machine, domain.as_domain()?, set)?.ok_or_else(|| {
+    let indices = members(cx, domain.as_domain()?, set)?.ok_or_else(|| {
         Stop::unsupported("`⨆` or `⨅` over what seem to be infinitely many indices")
     })?;
-    let values = machine
-        .map(indices, |m, index| m.apply(function, index))?
+    let values = cx
+        .map(indices, |cx, index| cx.apply(function, index))?
         .into_iter();
     Ok(if largest { values.max() } else { values.min() }.unwrap_or(Value::Int(0)))
 }
 
 /// Exact as soon as a value is 0, as it is for `⨅ i ∈ s, f i` at any `i` outside `s`.
-fn natural_infimum(machine: &mut Machine, args: &[Value]) -> Eval {
+fn natural_infimum(cx: &mut Context, args: &[Value]) -> Eval {
     let mut least: Option<Value> = None;
-    machine.scan(
+    cx.scan(
         args[1].as_domain()?,
-        Goal::EVERY_VALUE,
-        &mut |machine, index, _| {
+        Goal::new(None, true),
+        |cx, index, _| {
             least = least
                 .take()
                 .into_iter()
-                .chain([machine.apply(&args[2], index.clone())?])
+                .chain([cx.apply(&args[2], index.clone())?])
                 .min();
             Ok(if least == Some(Value::Int(0)) {
                 Break(())
@@ -256,43 +264,39 @@ fn natural_infimum(machine: &mut Machine, args: &[Value]) -> Eval {
 }
 
 /// The length of the cycle through a point, or 0 if it is on none.
-fn minimal_period(machine: &mut Machine, args: &[Value]) -> Eval {
+fn minimal_period(cx: &mut Context, args: &[Value]) -> Eval {
     const LARGEST_ORBIT_BITS: u64 = 1024;
-    let start = machine.ground(args[1].clone())?;
+    let start = cx.ground(args[1].clone())?;
     let (mut point, mut seen) = (start.clone(), FxHashSet::default());
     while seen.insert(point.clone()) {
         if seen.len() > MOST_REACHED || point.bits() > start.bits() + LARGEST_ORBIT_BITS {
-            machine.guess();
-            return Ok(Value::Int(0));
+            return Ok(cx.accept(Answer::inexactly(Value::Int(0))));
         }
-        point = machine
-            .apply(&args[0], point)
-            .and_then(|next| machine.ground(next))?;
+        point = cx.apply(&args[0], point).and_then(|next| cx.ground(next))?;
     }
     Ok(if point == start { seen.len() } else { 0 }.into())
 }
 
 /// Whether one or more steps of the relation lead from one value to the other.
-fn reaches(machine: &mut Machine, args: &[Value]) -> Eval<bool> {
-    let (domain, target) = (args[0].as_domain()?, machine.ground(args[3].clone())?);
+fn reaches(cx: &mut Context, args: &[Value]) -> Eval<bool> {
+    let (domain, target) = (args[0].as_domain()?, cx.ground(args[3].clone())?);
     let mut pending = std::collections::VecDeque::from([args[2].clone()]);
     let mut seen = FxHashSet::default();
-    let most = if machine.is_infinite(domain)? {
-        machine.horizon.cutoff() * 64
+    let most = if domain.is_infinite(cx)? {
+        cx.cutoff() * 64
     } else {
         MOST_REACHED
     };
     while let Some(from) = pending.pop_front() {
         if seen.len() > most {
-            machine.guess();
-            break;
+            return Ok(cx.accept(Answer::inexactly(false)));
         }
-        let steps = machine.apply(&args[1], from)?;
-        if machine.test(&steps, &target)? {
+        let steps = cx.apply(&args[1], from)?;
+        if cx.test(&steps, &target)? {
             return Ok(true);
         }
-        machine.scan(domain, goal(Some(&steps)), &mut |machine, next, _| {
-            if machine.test(&steps, next)? && seen.insert(machine.ground(next.clone())?) {
+        cx.scan(domain, Goal::new(Some(&steps), true), |cx, next, _| {
+            if cx.test(&steps, next)? && seen.insert(cx.ground(next.clone())?) {
                 pending.push_back(next.clone());
             }
             Ok(Continue(()))

@@ -1,71 +1,91 @@
 //! The types that have a domain of their own. Any other is described by its constructors.
 
-use std::sync::Arc;
+use super::op;
+use crate::domain::*;
+use crate::value::{Domain, Eval, Interval, Kind, Stop, Value};
 
-use super::{Op, op};
-use crate::domain::Domain;
-use crate::eval::Eval;
-use crate::solve::Span;
-use crate::value::Value;
-
-pub const OPS: &[Op] = &[
-    op("Nat", "Type", |_, _| Ok(Domain::naturals().into())),
-    op("Int", "Type", |_, _| {
-        Ok(Domain::Integers(Span::default()).into())
-    }),
-    op("Rat", "Type", |_, _| Ok(Domain::Rationals.into())),
-    op("Real", "Type", |_, _| Ok(Domain::Reals.into())),
-    op("Bool", "Type", |_, _| Ok(Domain::Bool.into())),
-    op("String", "Type", |_, _| Ok(Domain::Strings.into())),
-    op("Prop", "Type", |_, _| Ok(Domain::Prop.into())).internal(),
-    op("Type", "Type", |_, _| Ok(Domain::Types.into())).internal(),
-    op("Type.sizes", "ℕ → Type", |_, a| {
-        Ok(Domain::TypeSizes {
-            least: a[0].count()? as u64,
+operations![
+    NAT = op("Nat", sig!(Domain), |_, _| domain(Integers(
+        Interval::naturals()
+    )))
+    .admitting_all()
+    .cheap(),
+    INT = op("Int", sig!(Domain), |_, _| domain(Integers(
+        Interval::default()
+    )))
+    .admitting_all()
+    .cheap(),
+    RAT = op("Rat", sig!(Domain), |_, _| domain(Rationals)).admitting_all(),
+    REAL = op("Real", sig!(Domain), |_, _| domain(Reals)),
+    BOOL = op("Bool", sig!(Domain), |_, _| domain(Booleans::Bool)).admitting_all(),
+    STRING = op("String", sig!(Domain), |_, _| domain(Strings)),
+    PROP = op("Prop", sig!(Domain), |_, _| domain(Booleans::Prop)).internal(),
+    TYPE = op("Type", sig!(Domain), |_, _| domain(Types)).internal(),
+    TYPE_SIZES = op("Type.sizes", sig!(Nat -> Domain), |_, a| domain(
+        TypeSizes {
+            least: a[0].count()? as u64
         }
-        .into())
+    ))
+    .internal(),
+    PROOF = op("Proof", sig!(Prop -> Domain), |_, a| domain(Proofs(
+        a[0].as_bool()?
+    )))
+    .internal(),
+    FIN = op("Fin", sig!(Nat -> Domain), |_, a| domain(Integers::fin(
+        a[0].integer()?
+    )))
+    .cheap(),
+    ZMOD = op("ZMod", sig!(Nat -> Domain), |_, a| match a[0] {
+        Value::Int(0) => domain(Integers(Interval::default())),
+        _ => domain(Integers::fin(a[0].integer()?)),
+    }),
+    LIST = op("List", sig!(Domain -> Domain), |_, a| collections(
+        Arrangement::List,
+        a
+    ))
+    .admitting_all(),
+    MULTISET = op("Multiset", sig!(Domain -> Domain), |_, a| collections(
+        Arrangement::Multiset,
+        a
+    ))
+    .admitting_all(),
+    FINSET = op("Finset", sig!(Domain -> Domain), |_, a| collections(
+        Arrangement::Finset,
+        a
+    )),
+    EQUIV = op("Equiv", sig!(Domain -> Domain -> Domain), |_, a| domain(
+        Bijections(part(&a[0])?, part(&a[1])?)
+    )),
+    FINSUPP_TYPE = op("Finsupp.type", sig!(Domain -> B -> Domain), |cx, a| {
+        let functions = a[0].as_domain()?.of_kind::<Functions>().cloned();
+        let (functions, zero) = (
+            functions.ok_or_else(Stop::undefined)?,
+            cx.ground(a[1].clone())?,
+        );
+        domain(Finsupps { functions, zero })
     })
     .internal(),
-    op("Proof", "Prop → Type", |_, a| {
-        Ok(Domain::Proof(a[0].as_bool()?).into())
+    QUOT_TYPE = op("Quot.type", sig!(Domain -> (A -> A) -> Domain), |_, a| {
+        let (members, choose) = (part(&a[0])?, a[1].clone());
+        domain(Quotient { members, choose })
     })
     .internal(),
-    op("Fin", "ℕ → Type", |_, a| {
-        Ok(Domain::fin(a[0].integer()?).into())
-    }),
-    op("ZMod", "ℕ → Type", |_, a| {
-        Ok(match a[0] {
-            Value::Int(0) => Domain::Integers(Span::default()),
-            _ => Domain::fin(a[0].integer()?),
-        }
-        .into())
-    }),
-    op("List", "Type → Type", |_, a| {
-        Ok(Domain::List(domain(&a[0])?).into())
-    }),
-    op("Multiset", "Type → Type", |_, a| {
-        Ok(Domain::Multiset(domain(&a[0])?).into())
-    }),
-    op("Finset", "Type → Type", |_, a| {
-        Ok(Domain::Finset(domain(&a[0])?).into())
-    }),
-    op("Equiv", "Type → Type → Type", |_, a| {
-        Ok(Domain::Equiv(domain(&a[0])?, domain(&a[1])?).into())
-    }),
-    op("Finsupp.type", "Type → β → Type", |m, a| {
-        Ok(Domain::Finsupp(domain(&a[0])?, m.ground(a[1].clone())?).into())
+    PI = op("Pi", sig!(Domain -> (A -> Domain) -> Domain), |_, a| {
+        let (arguments, results) = (part(&a[0])?, a[1].clone());
+        domain(Functions { arguments, results })
     })
-    .internal(),
-    op("Quot.type", "Type → (α → α) → Type", |_, a| {
-        Ok(Domain::Quotient(domain(&a[0])?, a[1].clone()).into())
-    })
-    .internal(),
-    op("Pi", "Type → (α → Type) → Type", |_, a| {
-        Ok(Domain::Pi(domain(&a[0])?, a[1].clone()).into())
-    })
-    .internal(),
+    .internal()
+    .admitting_all(),
 ];
 
-fn domain(value: &Value) -> Eval<Arc<Domain>> {
+fn domain(kind: impl Kind) -> Eval {
+    Ok(Value::Domain(kind.into()))
+}
+
+fn part(value: &Value) -> Eval<Domain> {
     value.as_domain().cloned()
+}
+
+fn collections(arrangement: Arrangement, args: &[Value]) -> Eval {
+    domain(Collections(arrangement, part(&args[0])?))
 }

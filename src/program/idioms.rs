@@ -2,43 +2,46 @@
 
 use super::simplify::take;
 use crate::export::{Lambda, Quantifier, Term};
+use crate::ops::{self, Op};
 
 /// One step at the head of `term`. Says whether there was one.
 pub fn recognise(term: &mut Term) -> bool {
     let better = match term {
         Term::Exists(quantifier) => divisibility(quantifier),
-        Term::Op(name, args) => operation(name, args),
+        Term::Op(op, args) => operation(op, args),
         _ => None,
     };
     better.map(|better| *term = better).is_some()
 }
 
-fn operation(name: &str, args: &mut [Term]) -> Option<Term> {
-    Some(match (name, args) {
-        ("Nat.zero", []) => Term::Nat("0".into()),
-        ("Nat.succ", [n]) => Term::op("Nat.add", [take(n), Term::Nat("1".into())]),
-        ("Nat.add", [Term::Nat(a), Term::Nat(b)]) => Term::Nat(
-            a.parse::<u64>()
-                .ok()?
-                .checked_add(b.parse().ok()?)?
-                .to_string(),
-        ),
-        ("List.length", [Term::Op(list, items)]) if list == "List.literal" => {
-            Term::Nat(items.len().to_string())
+fn operation(op: &Op, args: &mut [Term]) -> Option<Term> {
+    Some(match args {
+        [] if *op == ops::NAT_ZERO => Term::Nat("0".into()),
+        [n] if *op == ops::NAT_SUCC => Term::op(&ops::NAT_ADD, [take(n), Term::Nat("1".into())]),
+        [Term::Nat(a), Term::Nat(b)] if *op == ops::NAT_ADD => {
+            let sum = a.parse::<u64>().ok()?.checked_add(b.parse().ok()?)?;
+            Term::Nat(sum.to_string())
         }
-        ("Eq", [value, Term::Bool(false)]) => Term::Not(take(value).into()),
-        ("npowRec", [exponent, base]) => Term::op("Rat.pow", [take(base), take(exponent)]),
-        ("Nat.iSup", [_, index, Term::Lambda(outer)]) => restricted_supremum(index, outer)?,
+        [list] if *op == ops::LIST_LENGTH => {
+            Term::Nat(list.as_op(&ops::LIST_LITERAL)?.len().to_string())
+        }
+        [value, Term::Bool(false)] if *op == ops::EQ => Term::Not(take(value).into()),
+        [exponent, base] if *op == ops::NPOW_REC => {
+            Term::op(&ops::POW, [take(base), take(exponent)])
+        }
+        [_, index, Term::Lambda(outer)] if *op == ops::NAT_I_SUP => {
+            restricted_supremum(index, outer)?
+        }
         _ => return None,
     })
 }
 
 /// `⨆ i ∈ s, f i` ranges over every `i`, and is 0 outside `s`; only those inside matter.
 fn restricted_supremum(index: &Term, outer: &Lambda) -> Option<Term> {
-    let [_, proof, inner] = outer.body.as_op("Nat.iSup")? else {
+    let [_, proof, inner] = outer.body.as_op(&ops::NAT_I_SUP)? else {
         return None;
     };
-    let condition = proof.as_op("Proof")?.first()?;
+    let condition = proof.as_op(&ops::PROOF)?.first()?;
     let of_index = |body| {
         Term::Lambda(Box::new(Lambda {
             param: outer.param.clone(),
@@ -48,27 +51,25 @@ fn restricted_supremum(index: &Term, outer: &Lambda) -> Option<Term> {
     };
     let value = Term::Apply(inner.clone().into(), Term::Unit.into());
     Some(Term::op(
-        "Nat.supWhere",
+        &ops::NAT_SUP_WHERE,
         [index.clone(), of_index(condition.clone()), of_index(value)],
     ))
 }
 
 /// `∃ c, b = a * c`, which is how Mathlib's rings reach `a ∣ b`.
 fn divisibility(quantifier: &Quantifier) -> Option<Term> {
-    let carrier = ["Nat", "Int"]
-        .into_iter()
-        .find(|name| quantifier.domain.as_op(name).is_some())?;
-    let [multiple, product] = quantifier.body.as_op("Eq")? else {
+    let (mul, dvd) = match quantifier.domain {
+        Term::Op(op, _) if *op == ops::NAT => (&ops::NAT_MUL, &ops::NAT_DVD),
+        Term::Op(op, _) if *op == ops::INT => (&ops::INT_MUL, &ops::INT_DVD),
+        _ => return None,
+    };
+    let [multiple, product] = quantifier.body.as_op(&ops::EQ)? else {
         return None;
     };
-    let [divisor, cofactor] = product.as_op(&format!("{carrier}.mul"))? else {
+    let [divisor, cofactor] = product.as_op(mul)? else {
         return None;
     };
     let id = quantifier.binder.id;
-    (*cofactor == Term::Var(id) && !multiple.mentions(id) && !divisor.mentions(id)).then(|| {
-        Term::op(
-            &format!("{carrier}.dvd"),
-            [divisor.clone(), multiple.clone()],
-        )
-    })
+    (*cofactor == Term::Var(id) && !multiple.mentions(id) && !divisor.mentions(id))
+        .then(|| Term::op(dvd, [divisor.clone(), multiple.clone()]))
 }

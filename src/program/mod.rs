@@ -1,12 +1,14 @@
 //! An export's definitions, made ready to run: simplified, stripped of unused parameters, and
 //! merged where they are the same, so that statements share their memo tables.
 
+mod guard;
 mod idioms;
 mod merge;
 mod parameters;
 mod recursion;
 mod simplify;
 
+pub use guard::Guard;
 pub use recursion::Recursion;
 pub use simplify::simplify;
 

@@ -43,7 +43,7 @@ pub fn analyse(definitions: &[Definition]) -> Vec<Recursion> {
 /// the factorials, from one case to the next. A walk along a list or a loop does not.
 fn repeats_calls(definition: &Definition, group: &[NodeIndex]) -> bool {
     let in_group = |term: &Term| matches!(term, Term::Call(callee, _) if group.contains(&NodeIndex::new(callee.index())));
-    let on_numbers = definition.params.iter().all(|param| is_number(&param.ty));
+    let on_numbers = definition.params.iter().all(|param| param.ty.is_number());
     most_calls(&definition.body, &in_group) > 1
         || (on_numbers && !is_loop(&definition.body, &in_group))
 }
@@ -89,10 +89,6 @@ fn is_costly_sequence(definition: &Definition) -> bool {
         loops |= matches!(term, Term::Lambda(_));
         searches |= matches!(term, Term::Forall(_) | Term::Exists(_));
     });
-    is_number(&definition.result) && (searches || (loops && is_number(&param.ty)))
-        || (definition.result == Ty::Bool && searches && is_number(&param.ty))
-}
-
-fn is_number(ty: &Ty) -> bool {
-    matches!(ty, Ty::Nat | Ty::Int | Ty::Rat)
+    definition.result.is_number() && (searches || (loops && param.ty.is_number()))
+        || (definition.result == Ty::Bool && searches && param.ty.is_number())
 }

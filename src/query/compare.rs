@@ -5,7 +5,8 @@ use itertools::Itertools;
 
 use super::reference::{Entry, number};
 use super::{Cell, Function};
-use crate::search::{Inspector, Range};
+use crate::plan::Range;
+use crate::search::Inspector;
 use crate::value::Value;
 
 /// The indices are tried this far off, to explain differences.
@@ -67,8 +68,8 @@ impl<'a> Comparer<'a> {
 
     fn shifted(&self, shift: i64) -> Result<Comparison<'a>> {
         let function = &self.function;
-        let allowance = function.engine.allowance();
-        let mut inspector = Inspector::new(function.engine.machine(&allowance), function.claim);
+        let budget = function.engine.budget();
+        let mut inspector = Inspector::new(function.engine.machine(&budget), function.claim);
         let mut comparison = Comparison::default();
         for entry in self.entries {
             let arguments = entry

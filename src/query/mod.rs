@@ -12,11 +12,12 @@ use std::ops::ControlFlow;
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::eval::{Allowance, Eval, Stop};
 use crate::export::{Claim, Form, Statement, Subterm};
-use crate::output::spelled;
-use crate::search::{Engine, Inspector, Range};
-use crate::value::Value;
+use crate::limits::Budget;
+use crate::plan::Range;
+use crate::search::{Engine, Inspector};
+use crate::ui::spelled;
+use crate::value::{Eval, Stop, Value};
 
 #[derive(Clone, Copy)]
 pub struct Function<'a> {
@@ -74,7 +75,7 @@ impl<'a> Function<'a> {
     }
 
     /// A row for each assignment in the range that meets the hypotheses.
-    pub fn rows(&self, allowance: &Allowance, range: &Range) -> Result<Vec<Row>, Failure> {
+    pub fn rows(&self, budget: &Budget, range: &Range) -> Result<Vec<Row>, Failure> {
         let (mut rows, mut failure) = (Vec::new(), None);
         let visit = |inspector: &mut _, _, values: &[Value], _| match self.row(inspector, values) {
             Ok(row) => {
@@ -87,9 +88,7 @@ impl<'a> Function<'a> {
                 ControlFlow::Break(())
             }
         };
-        let ended = self
-            .engine
-            .each_case(allowance, self.statement, range, visit);
+        let ended = self.engine.each_case(budget, self.statement, range, visit);
         let at = String::new();
         match failure.or(ended.err().map(|stop| Failure { stop, at })) {
             Some(failure) => Err(failure),
@@ -116,8 +115,12 @@ impl<'a> Function<'a> {
 
     fn admits(&self, inspector: &mut Inspector<'a>, arguments: &[Value]) -> Eval<bool> {
         for (variable, argument) in self.claim.variables.iter().zip(arguments) {
-            let domain = inspector.value(&variable.domain)?;
-            if !inspector.machine.admits(domain.as_domain()?, argument)? {
+            let domain = inspector.value(&variable.domain)?.value;
+            if !inspector
+                .machine
+                .compute(|cx| domain.as_domain()?.admits(cx, argument))?
+                .value
+            {
                 return Ok(false);
             }
         }
@@ -133,22 +136,26 @@ impl<'a> Function<'a> {
     where
         'a: 'b,
     {
-        inspector.machine.take_guess();
         let mut row = Row {
             arguments: Vec::new(),
             outputs: Vec::new(),
             is_exact: true,
         };
         for (variable, value) in self.claim.variables.iter().zip(arguments) {
-            let (text, value) = (inspector.print(&variable.domain, value)?, value.clone());
+            let text = inspector
+                .print(&variable.domain, value)?
+                .into_part(&mut row.is_exact);
+            let value = value.clone();
             row.arguments.push(Cell { value, text });
         }
         for output in self.outputs {
-            let value = inspector.value(&output.term)?;
-            let text = inspector.print(&output.domain, &value)?;
+            let value = inspector.value(&output.term)?.into_part(&mut row.is_exact);
+            let text = inspector
+                .print(&output.domain, &value)?
+                .into_part(&mut row.is_exact);
             row.outputs.push(Cell { value, text });
         }
-        row.is_exact = !inspector.machine.take_guess();
+
         Ok(row)
     }
 

@@ -174,7 +174,7 @@ fn entries(records: &[Record], variables: &[&str]) -> Result<Vec<Entry>> {
             ensure!(
                 columns.len() == arity + 1,
                 "line {line} has {}, where {} are expected; name the columns in a header ({}, value), or give --offset for a bare list of terms",
-                crate::output::counted(columns.len(), "field"),
+                crate::ui::counted(columns.len(), "field"),
                 shape(),
                 variables.join(", ")
             );

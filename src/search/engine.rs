@@ -1,19 +1,22 @@
 //! The entry point: searches the statements of one export.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::Outcome;
 use super::inspect::Inspector;
-use super::region::Region;
-use super::schedule::{LEAST_PATIENCE, Search};
-use super::sweep::Shell;
+use super::layer::Layer;
+use super::schedule::{LEAST_GRACE, Search};
 use super::walk::{Mode, Walker};
-use super::{LARGEST_SIZE, Limits, Outcome, Progress, Range};
-use crate::eval::{Allowance, Eval, Machine, Runtime, Truth};
+use crate::compile::Tables;
+use crate::eval::{Cutoff, Machine, Runtime};
 use crate::export::{Claim, Export, Statement};
-use crate::solve::Horizon;
-use crate::value::Value;
+use crate::limits::{Budget, Limits};
+use crate::plan::{LARGEST_SIZE, Range, Region};
+use crate::ui::Progress;
+use crate::value::{Eval, Truth, Value};
 
 /// Address space, not memory. The evaluator grows the stack as it needs, but compiled code cannot.
 const WORKER_STACK: usize = 512 << 20;
@@ -21,6 +24,8 @@ const WORKER_STACK: usize = 512 << 20;
 /// Memo tables outlive a statement, so later ones reuse them.
 pub struct Engine {
     pub runtime: Runtime,
+    /// Those of compiled code, which the runtime may read.
+    pub(super) tables: Arc<Tables>,
     pub limits: Limits,
     pub(super) pool: rayon::ThreadPool,
 }
@@ -32,34 +37,34 @@ impl Engine {
             .num_threads(limits.jobs.max(1))
             .stack_size(WORKER_STACK)
             .build()?;
+        let mut runtime = pool.install(|| Runtime::new(&export.definitions));
+        let tables = Arc::new(Tables::default());
+        runtime.known_calls = Some(tables.clone());
         Ok(Self {
-            runtime: pool.install(|| Runtime::new(&export.definitions)),
+            runtime,
+            tables,
             limits,
             pool,
         })
     }
 
-    /// An allowance with the engine's limits, whose clock starts now.
-    pub fn allowance(&self) -> Allowance {
-        Allowance::new(&self.limits)
+    /// A budget with the engine's limits, whose clock starts now.
+    pub fn budget(&self) -> Budget {
+        Budget::new(&self.limits)
     }
 
-    pub fn machine<'a>(&'a self, allowance: &'a Allowance) -> Machine<'a> {
-        Machine::new(
-            &self.runtime,
-            allowance,
-            Horizon::new(Horizon::DEFAULT_CUTOFF),
-        )
+    pub fn machine<'a>(&'a self, budget: &'a Budget) -> Machine<'a> {
+        Machine::new(&self.runtime, budget, Cutoff::default())
     }
 
     pub(super) fn regions<'a>(
         &self,
-        allowance: &Allowance,
+        budget: &Budget,
         claims: &'a [Claim],
         range: &Range,
     ) -> Eval<Vec<Region<'a>>> {
         self.pool.install(|| {
-            let mut machine = self.machine(allowance);
+            let mut machine = self.machine(budget);
             (0..claims.len())
                 .map(|index| Region::new(&mut machine, claims, index, range))
                 .collect()
@@ -73,18 +78,19 @@ impl Engine {
         range: &Range,
         progress: &dyn Fn(Progress),
     ) -> Outcome {
-        if Allowance::resident_bytes() >> 20 > self.limits.memory_mb / 2 {
+        if Budget::resident_bytes() >> 20 > self.limits.memory_mb / 2 {
             self.runtime.forget();
+            self.tables.clear();
         }
-        let allowance = self.allowance();
+        let budget = self.budget();
         if range.bound.is_none() {
-            allowance.set_budget(LEAST_PATIENCE);
+            budget.set(LEAST_GRACE);
         }
-        let mut outcome = match self.regions(&allowance, &statement.claims, range) {
-            Ok(regions) => Search::run(self, &allowance, &regions, range, progress).outcome(),
+        let mut outcome = match self.regions(&budget, &statement.claims, range) {
+            Ok(regions) => Search::run(self, &budget, &regions, range, progress).outcome(),
             Err(stop) => Outcome::cut_short(stop.limit(), range),
         };
-        if let Some(idle) = self.idle_equivalence(&allowance, statement, range, &outcome) {
+        if let Some(idle) = self.idle_equivalence(&budget, statement, range, &outcome) {
             outcome.reason = Some(outcome.reason.into_iter().chain([idle]).join("; "));
         }
         outcome
@@ -92,11 +98,11 @@ impl Engine {
 
     /// An explicit range in words.
     pub fn describe(&self, statement: &Statement, range: &Range) -> Eval<String> {
-        let allowance = self.allowance();
-        let regions = self.regions(&allowance, &statement.claims, range)?;
+        let budget = self.budget();
+        let regions = self.regions(&budget, &statement.claims, range)?;
         // On the way to its first case, a region learns what the listings of its variables leave out.
         for region in &regions {
-            let _ = self.each_case_of(&allowance, region, range, &mut |_, _, _, _| {
+            let _ = self.each_case_of(&budget, region, range, &mut |_, _, _, _| {
                 ControlFlow::Break(())
             });
         }
@@ -109,7 +115,7 @@ impl Engine {
         let plans = statement
             .claims
             .iter()
-            .map(|claim| super::plan::Plan::new(&self.runtime, claim));
+            .map(|claim| crate::plan::Plan::new(&self.runtime, claim));
         plans.map(|plan| plan.searched().collect()).collect()
     }
 
@@ -118,14 +124,14 @@ impl Engine {
     /// case, the claim's position, the values, and what the conclusion came to.
     pub fn each_case<'a>(
         &'a self,
-        allowance: &'a Allowance,
+        budget: &'a Budget,
         statement: &'a Statement,
         range: &Range,
         mut visit: impl FnMut(&mut Inspector<'a>, usize, &[Value], Truth) -> ControlFlow<()>,
     ) -> Eval<()> {
-        for region in &self.regions(allowance, &statement.claims, range)? {
+        for region in &self.regions(budget, &statement.claims, range)? {
             if self
-                .each_case_of(allowance, region, range, &mut visit)?
+                .each_case_of(budget, region, range, &mut visit)?
                 .is_break()
             {
                 break;
@@ -136,15 +142,15 @@ impl Engine {
 
     fn each_case_of<'a>(
         &'a self,
-        allowance: &'a Allowance,
+        budget: &'a Budget,
         region: &Region<'a>,
         range: &Range,
         visit: &mut impl FnMut(&mut Inspector<'a>, usize, &[Value], Truth) -> ControlFlow<()>,
     ) -> Eval<ControlFlow<()>> {
         let caps = region.caps(LARGEST_SIZE, 0);
-        let mut shell = Shell::new(&self.runtime, allowance, region, &caps, None);
-        shell.cutoff = range.cutoff.unwrap_or(shell.cutoff);
-        let machine = Machine::new(&self.runtime, allowance, Horizon::new(shell.cutoff));
+        let mut layer = Layer::new(&self.runtime, budget, region, &caps, None);
+        layer.cutoff = range.cutoff.unwrap_or(layer.cutoff);
+        let machine = Machine::new(&self.runtime, budget, Cutoff::new(layer.cutoff));
         let mut inspector = Inspector::new(machine, region.claim);
         let mut flow = ControlFlow::Continue(());
         let mut observer = |values: &[Value], truth| {
@@ -152,7 +158,7 @@ impl Engine {
             flow = visit(&mut inspector, region.index, values, truth);
             flow
         };
-        let tally = Walker::new(&shell, Mode::Observe(&mut observer)).run();
+        let tally = Walker::new(&layer, Mode::Observe(&mut observer)).run();
         let stopped = tally.end.or(tally.unsupported).and_then(|event| event.stop);
         match tally.halt.or(stopped) {
             Some(stop) if flow.is_continue() => Err(stop),

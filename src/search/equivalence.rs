@@ -1,9 +1,10 @@
 //! Notices an `↔` that held only because both its sides were always false.
 
 use super::schedule::{DEFAULT_BUDGET, Search};
-use super::{Engine, Limits, Outcome, Range, Verdict};
-use crate::eval::Allowance;
+use super::{Engine, Outcome, Verdict};
 use crate::export::{Claim, Form, Formula, Statement};
+use crate::limits::{Budget, Limits};
+use crate::plan::Range;
 
 /// Each `↔` that the formula asserts, with a formula that fails just where its sides are true.
 fn equivalences(formula: &Formula) -> Vec<(&Formula, Formula)> {
@@ -35,7 +36,7 @@ impl Engine {
     /// was finished. The search for a true side usually ends within the first few cases.
     pub(super) fn idle_equivalence(
         &self,
-        allowance: &Allowance,
+        budget: &Budget,
         statement: &Statement,
         asked: &Range,
         outcome: &Outcome,
@@ -48,24 +49,23 @@ impl Engine {
         range.shard = asked.shard;
         // It may cost about as much as the search that it follows.
         let limits = Limits {
-            work: Some(allowance.work() * 2 + DEFAULT_BUDGET),
+            work: Some(budget.work() * 2 + DEFAULT_BUDGET),
             ..self.limits.clone()
         };
         let is_never_true = |claim: &Claim, conclusion| {
-            let allowance = allowance.sequel(&limits);
+            let budget = budget.sequel(&limits);
             let claims = [Claim {
                 conclusion,
                 ..claim.clone()
             }];
-            self.regions(&allowance, &claims, &range)
-                .is_ok_and(|regions| {
-                    let search = Search::cover(self, &allowance, &regions, &range, &|_| {});
-                    let tally = &search.tally;
-                    search.has_reached_ends
-                        && tally.cases > 0
-                        && tally.suspect.is_none()
-                        && tally.unsupported.is_none()
-                })
+            self.regions(&budget, &claims, &range).is_ok_and(|regions| {
+                let search = Search::cover(self, &budget, &regions, &range, &|_| {});
+                let tally = &search.tally;
+                search.has_reached_ends
+                    && tally.cases > 0
+                    && tally.suspect.is_none()
+                    && tally.unsupported.is_none()
+            })
         };
         statement.claims.iter().find_map(|claim| {
             let mut found = equivalences(&claim.conclusion).into_iter();

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::eval::{Code, Eval, Machine, Stop, Truth};
+use crate::eval::{Code, Machine};
 use crate::export::{Claim, Form, Formula, Lambda, Subterm, Term, VarId, Variable};
-use crate::value::Value;
+use crate::value::{Answer, Eval, Stop, Truth, Value};
 
 /// A disjunction that failed in more ways than this is shown only as false.
 const MOST_PARTS: usize = 3;
@@ -32,6 +32,7 @@ pub struct Inspector<'a> {
     scope: Vec<VarId>,
     values: Vec<Value>,
     code: FxHashMap<Part, Rc<Code>>,
+    pub has_printed_vector: bool,
 }
 
 impl<'a> Inspector<'a> {
@@ -47,6 +48,7 @@ impl<'a> Inspector<'a> {
             values: vec![Value::Unit; scope.len()],
             scope,
             code: FxHashMap::default(),
+            has_printed_vector: false,
         }
     }
 
@@ -55,7 +57,7 @@ impl<'a> Inspector<'a> {
         self.values.clone_from_slice(assignment);
     }
 
-    fn run(&mut self, part: Part, term: impl FnOnce() -> Term) -> Eval {
+    fn run(&mut self, part: Part, term: impl FnOnce() -> Term) -> Eval<Answer> {
         let runtime = self.machine.runtime;
         let code = self
             .code
@@ -66,30 +68,28 @@ impl<'a> Inspector<'a> {
     }
 
     /// A term of the claim, at a place where the variables in scope are those entered.
-    pub fn value(&mut self, term: &'a Term) -> Eval {
+    pub fn value(&mut self, term: &'a Term) -> Eval<Answer> {
         self.run(Part::Term(term), || term.clone())
     }
 
     pub fn truth(&mut self, formula: &'a Formula) -> Eval<Truth> {
-        self.machine.take_guess();
-        let value = self
-            .run(Part::Formula(formula), || formula.term())?
-            .as_bool()?;
-        Ok(Truth {
-            value,
-            exact: !self.machine.take_guess(),
-        })
+        self.run(Part::Formula(formula), || formula.term())?.truth()
     }
 
-    /// A value as Lean syntax.
-    pub fn print(&mut self, domain: &'a Term, value: &Value) -> Eval<String> {
+    /// A value as Lean syntax. It can be inexact, as the values of a function are found only now.
+    pub fn print(&mut self, domain: &'a Term, value: &Value) -> Eval<Answer<String>> {
         let domain = self.value(domain)?;
-        self.machine.print(domain.as_domain()?, value)
+        let text = self.machine.compute(|cx| {
+            let text = cx.print(domain.value.as_domain()?, value);
+            self.has_printed_vector |= cx.has_printed_vector;
+            text
+        })?;
+        Ok(text.given(domain.exact))
     }
 
-    pub fn show(&mut self, subterm: &'a Subterm) -> Eval<String> {
-        let value = self.value(&subterm.term)?;
-        self.print(&subterm.domain, &value)
+    pub fn show(&mut self, subterm: &'a Subterm) -> Eval<Answer<String>> {
+        let Answer { value, exact } = self.value(&subterm.term)?;
+        Ok(self.print(&subterm.domain, &value)?.given(exact))
     }
 
     /// Each variable's name and value. Those that could not be given a value are left out.
@@ -131,7 +131,7 @@ impl<'a> Inspector<'a> {
         let is_existential = matches!(quantifier.form, Form::Exists(..));
         Ok(self
             .machine
-            .search(domain.as_domain()?, &predicate, is_existential)?
+            .search(domain.value.as_domain()?, &predicate.value, is_existential)?
             .1)
     }
 
@@ -143,15 +143,14 @@ impl<'a> Inspector<'a> {
         value: Value,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let outer = self.machine.horizon;
-        self.machine.horizon =
-            outer.at_witness(&value, matches!(quantifier.form, Form::Exists(..)));
+        let outer = self.machine.cutoff;
+        self.machine.cutoff = outer.at_witness(&value, matches!(quantifier.form, Form::Exists(..)));
         self.scope.push(variable.binder.id);
         self.values.push(value);
         let result = work(self);
         self.scope.pop();
         self.values.pop();
-        self.machine.horizon = outer;
+        self.machine.cutoff = outer;
         result
     }
 
@@ -182,7 +181,7 @@ impl<'a> Inspector<'a> {
     fn print_briefly(&mut self, domain: &'a Term, value: &Value) -> Eval<String> {
         match value.weight() > HEAVIEST_SHOWN {
             true => Ok(TOO_LARGE.into()),
-            false => self.print(domain, value),
+            false => Ok(self.print(domain, value)?.value),
         }
     }
 
@@ -243,7 +242,7 @@ impl<'a> Inspector<'a> {
                 for subterm in subterms {
                     let shown = self
                         .value(&subterm.term)
-                        .and_then(|value| self.print_briefly(&subterm.domain, &value))
+                        .and_then(|own| self.print_briefly(&subterm.domain, &own.value))
                         .ok()
                         .filter(|value| *value != subterm.text);
                     notes

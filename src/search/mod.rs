@@ -7,14 +7,14 @@ mod equivalence;
 mod inspect;
 mod judge;
 mod outcome;
-mod plan;
+mod outline;
 mod probe;
-mod range;
+
 mod reason;
 mod recheck;
-mod region;
+
+mod layer;
 mod schedule;
-mod sweep;
 mod tally;
 mod verdict;
 mod walk;
@@ -22,8 +22,3 @@ mod walk;
 pub use engine::Engine;
 pub use inspect::{Inspector, TOO_LARGE};
 pub use outcome::*;
-pub use plan::{Bound, Step};
-pub use range::*;
-pub use region::Region;
-
-pub use crate::eval::interrupt;

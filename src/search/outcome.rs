@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Limit, Range};
+use crate::limits::Limit;
+use crate::plan::Range;
 use crate::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -67,14 +68,4 @@ pub struct Case {
     /// The variables' values themselves, which are not stored.
     #[serde(skip)]
     pub raw: Vec<Value>,
-}
-
-/// How far a running search has come.
-#[derive(Clone, Copy, Debug)]
-pub struct Progress {
-    pub cases: u64,
-    /// Every variable has been searched up to this size.
-    pub size: u64,
-    /// The size at which the search will end, if that is known.
-    pub target: Option<u64>,
 }

@@ -1,22 +1,18 @@
 //! Tries a few seeded assignments beyond the exhaustive range, and shrinks one that fails.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use dashu_base::RemEuclid;
-use dashu_int::{IBig, UBig};
-use dashu_ratio::RBig;
+use dashu_int::UBig;
 use fastrand::Rng;
 
 use super::Engine;
-use super::region::Region;
-use super::sweep::Shell;
+use super::layer::Layer;
 use super::tally::Event;
 use super::walk::{Mode, Walker};
-use crate::domain::Domain;
-use crate::eval::{Allowance, Eval, Machine};
-use crate::solve::Span;
-use crate::value::Value;
+use crate::domain::{Integers, unwrapped};
+use crate::limits::Budget;
+use crate::plan::Region;
+use crate::value::{Context, Domain, Eval, Interval, Value};
 
 const SEED: u64 = 0x6c65_616e;
 const PROBES: usize = 192;
@@ -42,132 +38,40 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// `span` is where the hypotheses leave an integer.
+    /// `interval` is where the hypotheses leave an integer.
     pub fn value(
         &self,
-        machine: &mut Machine,
-        domain: &Arc<Domain>,
-        span: Option<Span>,
+        cx: &mut Context,
+        domain: &Domain,
+        interval: Option<Interval>,
     ) -> Eval<Option<Value>> {
         let mut rng = Rng::with_seed(self.seed);
-        if let Some(span) = span {
-            return Ok(integer(&span, self.magnitude.clone().into(), &mut rng));
+        if let Some(interval) = interval {
+            return Ok(Integers(interval).at_distance(self.magnitude.clone().into(), &mut rng));
         }
         // A machine word, or any other number in a structure, has its boundaries too.
-        if let Domain::Integers(span) = &*machine.unwrapped(domain)? {
-            let number = integer(span, self.magnitude.clone().into(), &mut rng);
+        if let Some(integers) = unwrapped(cx, domain)?.of_kind::<Integers>() {
+            let number = integers.at_distance(self.magnitude.clone().into(), &mut rng);
             return Ok(match number {
-                Some(number) if machine.admits(domain, &number)? => Some(number),
+                Some(number) if domain.admits(cx, &number)? => Some(number),
                 _ => None,
             });
         }
         let size = u64::try_from(&self.magnitude)
             .unwrap_or(u64::MAX)
             .min(LARGEST_SAMPLED_SIZE);
-        sample(machine, domain, size, &mut rng)
+        cx.sample(domain, size, &mut rng)
     }
-}
-
-fn integer(span: &Span, magnitude: IBig, rng: &mut Rng) -> Option<Value> {
-    let value = match (&span.low, &span.high) {
-        _ if span.is_empty() => return None,
-        (Some(low), Some(high)) if magnitude > high - low && rng.bool() => high.clone(),
-        (Some(low), Some(high)) => low + magnitude.rem_euclid(high - low + IBig::ONE),
-        (Some(low), None) => low + magnitude,
-        (None, Some(high)) => high - magnitude,
-        (None, None) if rng.bool() => -magnitude,
-        (None, None) => magnitude,
-    };
-    Some(value.into())
-}
-
-/// A value whose parts have about this size, unless a condition rejects it.
-fn sample(
-    machine: &mut Machine,
-    domain: &Arc<Domain>,
-    size: u64,
-    rng: &mut Rng,
-) -> Eval<Option<Value>> {
-    machine.spend(1)?;
-    let mut several = |machine: &mut Machine, element: &Arc<Domain>| -> Eval<Vec<Value>> {
-        let items =
-            (0..rng.u64(size / 2..=size)).map(|_| sample(machine, element, size * 2 / 3, rng));
-        items.filter_map(Result::transpose).collect()
-    };
-    Ok(Some(match &**domain {
-        Domain::Integers(span) => return Ok(integer(span, rng.u64(..=size).into(), rng)),
-        Domain::TypeSizes { .. } => rng.u64(..=size / 2).into(),
-        Domain::Rationals | Domain::Reals => {
-            let most = (size * size) as i64;
-            RBig::from_parts(rng.i64(-most..=most).into(), rng.u64(1..=size + 1).into()).into()
-        }
-        Domain::List(element) => Value::list(several(machine, element)?),
-        Domain::Multiset(element) | Domain::Finset(element) => {
-            let items = Value::list(several(machine, element)?);
-            let items = machine.ground(items)?.items()?.to_vec();
-            if matches!(**domain, Domain::Finset(_)) {
-                Value::finset(items)
-            } else {
-                Value::multiset(items)
-            }
-        }
-        Domain::Pi(arguments, codomain) if let Some(arguments) = machine.elements(arguments)? => {
-            let mut entries = Vec::new();
-            for argument in arguments {
-                let results = machine.codomain(codomain, &argument)?;
-                let Some(result) = sample(machine, &results, size, rng)? else {
-                    return Ok(None);
-                };
-                entries.push((argument, result));
-            }
-            Value::function(entries, None)
-        }
-        Domain::Wrapper(shape, descriptions) => {
-            let base = machine.wrapped(*shape, descriptions)?;
-            match sample(machine, &base, size, rng)? {
-                Some(value) if machine.admits(domain, &value)? => value,
-                _ => return Ok(None),
-            }
-        }
-        Domain::Inductive(shape, descriptions) => {
-            let constructors = machine.runtime.shape(*shape).constructors.iter().zip(0..);
-            let allowed: Vec<_> = constructors
-                .filter(|(c, _)| size > 0 || !c.is_recursive())
-                .collect();
-            let Some((constructor, tag)) = rng.choice(allowed) else {
-                return Ok(None);
-            };
-            let size = if constructor.is_recursive() {
-                size * 2 / 3
-            } else {
-                size
-            };
-            let mut fields = Vec::new();
-            for description in constructor.own(descriptions) {
-                let own = machine.field_domain(description, &fields)?;
-                let Some(field) = sample(machine, &own, size, rng)? else {
-                    return Ok(None);
-                };
-                fields.push(field);
-            }
-            Value::Data(tag, fields.into())
-        }
-        _ => {
-            return Ok(rng
-                .choice(&machine.list(domain, Some(size / 2))?.values)
-                .map(|(_, value)| value.clone()));
-        }
-    }))
 }
 
 pub struct Prober<'a> {
     pub engine: &'a Engine,
     /// That of the search, whose timeout holds for the probes too.
-    pub allowance: &'a Allowance,
+    pub budget: &'a Budget,
     pub region: &'a Region<'a>,
     /// The size up to which every case is known.
     pub searched: u64,
-    pub budget: Duration,
+    pub work_limit: Duration,
     pub spent: Duration,
 }
 
@@ -179,7 +83,7 @@ impl Prober<'_> {
             if let Some(event) = self.fails(&choices) {
                 return Some(self.shrink(choices, event));
             }
-            if self.spent >= self.budget {
+            if self.spent >= self.work_limit {
                 break;
             }
         }
@@ -203,27 +107,27 @@ impl Prober<'_> {
                 seed: rng.u64(..),
             }
         };
-        self.region.extents.iter().map(choice).collect()
+        self.region.axes.iter().map(choice).collect()
     }
 
     /// A probe that reaches a limit says nothing.
     fn fails(&mut self, choices: &[Choice]) -> Option<Event> {
-        let mut allowance = self.allowance.sequel(&self.engine.limits);
-        allowance.depth = allowance.depth.min(DEEPEST);
-        allowance.collection = LARGEST_COLLECTION;
-        allowance.number_bits = allowance.number_bits.min(MOST_BITS);
-        allowance.set_budget(self.budget / SHARE_OF_BUDGET);
+        let mut budget = self.budget.sequel(&self.engine.limits);
+        budget.depth = budget.depth.min(DEEPEST);
+        budget.collection = LARGEST_COLLECTION;
+        budget.number_bits = budget.number_bits.min(MOST_BITS);
+        budget.set(self.work_limit / SHARE_OF_BUDGET);
         let caps = vec![0; choices.len()];
-        let shell = Shell::new(&self.engine.runtime, &allowance, self.region, &caps, None);
-        let tally = Walker::new(&shell, Mode::Probe(choices)).run();
+        let layer = Layer::new(&self.engine.runtime, &budget, self.region, &caps, None);
+        let tally = Walker::new(&layer, Mode::Probe(choices)).run();
         // A probe that is refused a large piece of work is charged for it, but has not done it.
-        self.spent += allowance.work().min(self.budget / SHARE_OF_BUDGET) + PROBE_COST;
+        self.spent += budget.work().min(self.work_limit / SHARE_OF_BUDGET) + PROBE_COST;
         tally.counterexample().cloned()
     }
 
     /// Bisects each magnitude in turn, for as long as that helps.
     fn shrink(&mut self, mut choices: Vec<Choice>, mut event: Event) -> Event {
-        let end = self.spent + self.budget * BUDGETS_TO_SHRINK;
+        let end = self.spent + self.work_limit * BUDGETS_TO_SHRINK;
         let mut has_shrunk = true;
         while std::mem::take(&mut has_shrunk) {
             for variable in self.region.plan.searched() {

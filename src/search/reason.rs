@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 
+use super::Engine;
 use super::inspect::Notes;
-use super::{Engine, Limit, Range};
-use crate::eval::{Cause, Stop};
+use crate::limits::Limit;
+use crate::plan::Range;
+use crate::value::{Cause, Stop};
 
 const SEARCH_FURTHER: &str = "raise `--cutoff`, or give the quantifier a bound";
 
@@ -81,6 +83,7 @@ impl Engine {
     pub fn reason(&self, stop: &Stop) -> String {
         match stop.cause() {
             Cause::Limit(limit) => format!("it reached {limit}"),
+            Cause::Bug(message) => format!("BUG in lean-oracle: the exporter failed at {message}"),
             Cause::Inconclusive => "a search was cut off before it could say anything".into(),
             Cause::Undefined | Cause::Missing(..) => {
                 "a value that it needs could not be found".into()
@@ -106,6 +109,7 @@ impl Engine {
         let remedy = match stop.cause() {
             Cause::Limit(limit) => remedy(*limit, range),
             Cause::Inconclusive | Cause::Undefined | Cause::Missing(..) => SEARCH_FURTHER,
+            Cause::Bug(_) => "please report it",
             Cause::Unsupported(..) => {
                 "restate that part in terms that can be evaluated, or list a theorem \
                 that does so under `bridges` in lean-oracle.toml"

@@ -3,14 +3,12 @@
 //! The reference evaluator judges every failing case, but to be quick it reads the memo tables of
 //! compiled code. A fault in the compiler could then refute a true statement.
 
-use super::Range;
-use super::region::Region;
+use super::layer::Layer;
 use super::schedule::Search;
-use super::sweep::Shell;
 use super::tally::Event;
 use super::walk::{Mode, Walker};
-use crate::eval::Machine;
-use crate::solve::Horizon;
+use crate::eval::{Cutoff, Machine};
+use crate::plan::{Range, Region};
 
 /// The reference evaluator is much slower than the compiled code that found the case.
 const BUDGETS_TO_RECHECK: u32 = 5;
@@ -24,20 +22,20 @@ pub enum Recheck {
 
 impl Search<'_> {
     pub fn recheck(&self, event: &Event) -> Recheck {
-        if !self.engine.runtime.tables.was_read() {
+        if !self.engine.tables.was_read() {
             return Recheck::Confirmed;
         }
         let runtime = self.engine.runtime.fresh();
-        let allowance = self.allowance.sequel(&self.engine.limits);
-        allowance.set_budget(self.budget().saturating_mul(BUDGETS_TO_RECHECK));
+        let budget = self.budget.sequel(&self.engine.limits);
+        budget.set(self.work_limit().saturating_mul(BUDGETS_TO_RECHECK));
         let claims = std::slice::from_ref(self.regions[event.claim].claim);
         let replayed = self.engine.pool.install(|| {
-            let mut machine = Machine::new(&runtime, &allowance, Horizon::new(event.cutoff));
+            let mut machine = Machine::new(&runtime, &budget, Cutoff::new(event.cutoff));
             let region = Region::new(&mut machine, claims, 0, &Range::default()).ok()?;
             let caps = vec![0; event.values.len()];
-            let mut shell = Shell::new(&runtime, &allowance, &region, &caps, None);
-            shell.cutoff = event.cutoff;
-            Some(Walker::new(&shell, Mode::Replay(&event.values)).run())
+            let mut layer = Layer::new(&runtime, &budget, &region, &caps, None);
+            layer.cutoff = event.cutoff;
+            Some(Walker::new(&layer, Mode::Replay(&event.values)).run())
         });
         match replayed {
             Some(tally) if tally.counterexample().is_some() => Recheck::Confirmed,
@@ -52,7 +50,10 @@ mod tests {
     use serde_json::json;
 
     use crate::export::Export;
-    use crate::search::{Engine, Evaluator, Limits, Range, Verdict};
+    use crate::limits::Evaluator;
+    use crate::limits::Limits;
+    use crate::plan::Range;
+    use crate::search::{Engine, Verdict};
 
     /// `f n = first`, where `f 0 = first` and `f (n + 1) = max (f n) (f (n / 2))`.
     fn export(first: u32) -> Export {
@@ -93,14 +94,14 @@ mod tests {
         let check =
             |engine: &Engine, export: &Export| engine.check(&export.statements[0], &range, &|_| {});
         let exports = [1, 2].map(export);
-        let [mut other, mut engine] = exports
+        let [other, mut engine] = exports
             .each_ref()
             .map(|export| Engine::new(export, limits.clone()).unwrap());
         assert_eq!(check(&other, &exports[0]).verdict, Verdict::Holds);
 
         // The tables of another function are what a faulty compiler would have left.
-        let (other, own) = (&mut other.runtime.tables, &mut engine.runtime.tables);
-        std::mem::swap(other, own);
+        engine.tables = other.tables;
+        engine.runtime.known_calls = other.runtime.known_calls;
         let outcome = check(&engine, &exports[1]);
         assert_eq!(outcome.verdict, Verdict::Unknown);
         assert!(outcome.reason.unwrap().contains("--engine reference"));

@@ -1,30 +1,33 @@
-//! Decides which shells of a statement's range are searched, and for how long.
+//! Decides which layers of a statement's range are searched, and for how long.
 //!
 //! Sizes first double up to the ends that were asked for. Variables with no end then grow until the
 //! budget is spent. Either way small cases come first, so an early counterexample is found early.
 //!
-//! Every duration here is work, as the [`Allowance`] counts it, and none is read off the clock.
+//! Every duration here is work, as the [`Budget`] counts it, and none is read off the clock.
 
 use std::time::Duration;
 
+use super::Engine;
+use super::compiled::Routines;
 use super::judge::CUTOFF_GROWTH;
+use super::layer::Layer;
 use super::probe::Prober;
-use super::region::{Caps, Region};
-use super::sweep::Shell;
 use super::tally::{Event, Tally};
-use super::{Engine, LARGEST_SIZE, Progress, Range};
-use crate::eval::{Allowance, Stop};
-use crate::solve::Horizon;
+use crate::eval::Cutoff;
+use crate::limits::Budget;
+use crate::plan::{Caps, LARGEST_SIZE, Range, Region};
+use crate::ui::Progress;
+use crate::value::Stop;
 
 pub const DEFAULT_BUDGET: Duration = Duration::from_secs(1);
 /// Without an explicit range, the work for getting any answer at all, if the budget is shorter.
-pub const LEAST_PATIENCE: Duration = Duration::from_secs(10);
+pub const LEAST_GRACE: Duration = Duration::from_secs(10);
 const SHARE_FOR_PROBES: u32 = 4;
 /// After a case that cannot be evaluated, only this many more are tried for a counterexample.
 const VISITS_AFTER_UNSUPPORTED: u64 = 2000;
 const LARGEST_CUTOFF: u64 = 1 << 24;
-/// The work of setting up a shell and handing it to the threads.
-const SHELL_COST: Duration = Duration::from_micros(60);
+/// The work of setting up a layer and handing it to the threads.
+const LAYER_COST: Duration = Duration::from_micros(60);
 
 /// How far a search has got: see [`Region::caps`].
 #[derive(Clone, Copy, PartialEq)]
@@ -35,15 +38,16 @@ pub struct Level {
 
 pub struct Search<'a> {
     pub engine: &'a Engine,
-    pub allowance: &'a Allowance,
+    pub budget: &'a Budget,
     pub regions: &'a [Region<'a>],
     pub range: &'a Range,
     pub progress: &'a dyn Fn(Progress),
     pub cutoff: u64,
-    /// The last level that was finished, and what all the shells up to it came to.
+    routines: Routines,
+    /// The last level that was finished, and what all the layers up to it came to.
     pub level: Option<Level>,
     pub tally: Tally,
-    /// The shell that was not finished.
+    /// The layer that was not finished.
     pub unfinished: Option<Tally>,
     /// Every end that was asked for has been reached.
     pub has_reached_ends: bool,
@@ -55,21 +59,22 @@ impl<'a> Search<'a> {
     /// Searches up to the ends that were asked for, and no further.
     pub fn cover(
         engine: &'a Engine,
-        allowance: &'a Allowance,
+        budget: &'a Budget,
         regions: &'a [Region<'a>],
         range: &'a Range,
         progress: &'a dyn Fn(Progress),
     ) -> Self {
         let mut search = Self {
             engine,
-            allowance,
+            budget,
             regions,
             range,
             progress,
             cutoff: range
                 .cutoff
-                .unwrap_or(Horizon::DEFAULT_CUTOFF)
+                .unwrap_or(Cutoff::DEFAULT)
                 .clamp(1, LARGEST_CUTOFF),
+            routines: Routines::new(engine.tables.clone()),
             level: None,
             tally: Tally::default(),
             unfinished: None,
@@ -83,12 +88,12 @@ impl<'a> Search<'a> {
 
     pub fn run(
         engine: &'a Engine,
-        allowance: &'a Allowance,
+        budget: &'a Budget,
         regions: &'a [Region<'a>],
         range: &'a Range,
         progress: &'a dyn Fn(Progress),
     ) -> Self {
-        let mut search = Self::cover(engine, allowance, regions, range, progress);
+        let mut search = Self::cover(engine, budget, regions, range, progress);
         if search.has_reached_ends && search.is_open() {
             search.grow();
         }
@@ -117,13 +122,13 @@ impl<'a> Search<'a> {
         self.unfinished.as_ref()?.counterexample()
     }
 
-    pub fn budget(&self) -> Duration {
+    pub fn work_limit(&self) -> Duration {
         self.range.budget.unwrap_or(DEFAULT_BUDGET)
     }
 
     /// The budget that a first case or a counterexample earns.
-    fn patience(&self) -> Duration {
-        self.allowance.work() + self.budget().max(LEAST_PATIENCE)
+    fn grace(&self) -> Duration {
+        self.budget.work() + self.work_limit().max(LEAST_GRACE)
     }
 
     /// Threads race to fill the memo tables, so their work differs from run to run. Where the work
@@ -151,35 +156,36 @@ impl<'a> Search<'a> {
         };
         for region in self.regions {
             let at = region.index;
-            let mut shell = Shell::new(
+            let mut layer = Layer::new(
                 &self.engine.runtime,
-                self.allowance,
+                self.budget,
                 region,
                 &caps[at],
                 done.as_ref().map(|done| &done[at]),
             );
-            shell.cutoff = self.cutoff;
-            shell.has_suspect = self.tally.suspect.is_some();
+            layer.cutoff = self.cutoff;
+            layer.routines = Some(&self.routines);
+            layer.has_suspect = self.tally.suspect.is_some();
             // A sweep that starts again from nothing only improves on an answer, so it earns no more work.
-            let patience = (done.is_some() || self.level.is_none()).then(|| self.patience());
-            shell.on_case = patience.filter(|_| self.tally.cases == 0);
-            shell.on_counterexample = patience;
-            tally.end.iter().for_each(|end| shell.note_end(end));
-            if let Some(done) = shell.done {
+            let grace = (done.is_some() || self.level.is_none()).then(|| self.grace());
+            layer.on_case = grace.filter(|_| self.tally.cases == 0);
+            layer.on_counterexample = grace;
+            tally.end.iter().for_each(|end| layer.note_end(end));
+            if let Some(done) = layer.done {
                 // Only loops that have grown are walked again in full, so the others keep their marks.
                 let grown: Vec<_> = region
                     .plan
                     .searched()
-                    .filter(|v| shell.caps[*v] > done[*v])
+                    .filter(|v| layer.caps[*v] > done[*v])
                     .collect();
-                let clipped = self.tally.clipped_in(at, done.len());
+                let truncated = self.tally.truncated_in(at, done.len());
                 (0..done.len())
-                    .filter(|v| clipped[*v] && !grown.contains(v))
-                    .for_each(|v| tally.clip(at, v));
+                    .filter(|v| truncated[*v] && !grown.contains(v))
+                    .for_each(|v| tally.note_truncated(at, v));
             }
             let before = self.tally.cases + tally.cases;
-            self.allowance.charge(SHELL_COST);
-            tally.absorb(shell.sweep(
+            self.budget.charge(LAYER_COST);
+            tally.absorb(layer.sweep(
                 &self.engine.pool,
                 self.threads(),
                 self.range.shard,
@@ -212,21 +218,21 @@ impl<'a> Search<'a> {
             .unwrap_or(0)
     }
 
-    /// Says whether the level was finished.
+    /// Searches the layer up to this level. Unless that is finished, it gives false and the level stays.
     fn advance(&mut self, level: Level) -> bool {
         let caps = self.caps(level);
-        let shell = self.sweep(&caps, self.level, None);
-        if !shell.is_finished() {
-            self.unfinished = Some(shell);
+        let layer = self.sweep(&caps, self.level, None);
+        if !layer.is_finished() {
+            self.unfinished = Some(layer);
             return false;
         }
         let is_exhausted = |region: &Region| {
-            let clipped = shell.clipped_in(region.index, region.extents.len());
-            region.is_exhausted(&caps[region.index], &clipped)
+            let truncated = layer.truncated_in(region.index, region.axes.len());
+            region.is_exhausted(&caps[region.index], &truncated)
         };
         self.is_exhausted = self.range.shard.is_none() && self.regions.iter().all(is_exhausted);
-        self.tally.clipped.clear();
-        self.tally.absorb(shell);
+        self.tally.truncated.clear();
+        self.tally.absorb(layer);
         self.level = Some(level);
         self.report(self.tally.cases);
         true
@@ -238,10 +244,10 @@ impl<'a> Search<'a> {
 
     fn reach_ends(&mut self) {
         let target = self.first_target();
-        self.allowance.set_budget(if self.is_explicit() {
+        self.budget.set(if self.is_explicit() {
             Duration::MAX
         } else {
-            self.patience()
+            self.grace()
         });
         let mut size = 0;
         while self.advance(Level { size, growth: 0 }) {
@@ -261,17 +267,17 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Each shell raises the caps of the open variables by a step. The last shell is thrown away when
-    /// the budget ends inside it, so steps are kept such that a shell costs about as much as all
+    /// Each layer raises the caps of the open variables by a step. The last layer is thrown away when
+    /// the budget ends inside it, so steps are kept such that a layer costs about as much as all
     /// before it: 1, 2, 4, 8, … for one variable, and 1, 1, 1, … for many.
     fn grow(&mut self) {
-        let end = self.allowance.work().min(self.budget()) + self.budget();
+        let end = self.budget.work().min(self.work_limit()) + self.work_limit();
         let (mut growth, mut step, mut limited) = (0u64, 1u64, None);
         while !self.is_exhausted && !self.has_given_up() && growth < LARGEST_SIZE {
-            self.allowance.set_budget(end);
-            let (visited, started) = (self.tally.visited.max(1), self.allowance.work());
+            self.budget.set(end);
+            let (visited, started) = (self.tally.visited.max(1), self.budget.work());
             let next = growth.saturating_add(step).min(LARGEST_SIZE);
-            if let Err(limit) = self.allowance.poll() {
+            if let Err(limit) = self.budget.poll() {
                 self.unfinished = Some(Tally {
                     halt: Some(Stop::from(limit)),
                     ..Tally::default()
@@ -294,11 +300,12 @@ impl<'a> Search<'a> {
             growth = next;
             let (added, spent) = (
                 self.tally.visited.saturating_sub(visited),
-                self.allowance.work() - started,
+                self.budget.work() - started,
             );
-            if added > visited || spent > self.budget() / 4 {
+            if added > visited || spent > self.work_limit() / 4 {
                 step = (step / 2).max(1);
-            } else if added < visited / 3 + 2 && spent < self.budget() / 12 && limited.is_none() {
+            } else if added < visited / 3 + 2 && spent < self.work_limit() / 12 && limited.is_none()
+            {
                 step = step.saturating_mul(2).min(growth);
             }
         }
@@ -309,18 +316,17 @@ impl<'a> Search<'a> {
 
     /// Where variables had different caps, a smaller counterexample may lie outside them.
     fn minimise(&mut self) {
-        let (Some(found), Some(shell)) = (self.counterexample().cloned(), &self.unfinished) else {
+        let (Some(found), Some(layer)) = (self.counterexample().cloned(), &self.unfinished) else {
             return;
         };
-        self.is_smallest = shell.halt.is_none();
+        self.is_smallest = layer.halt.is_none();
         let has_offsets = self
             .regions
             .iter()
-            .flat_map(|region| &region.extents)
-            .any(|extent| extent.offset > 0);
+            .flat_map(|region| &region.axes)
+            .any(|axis| axis.offset > 0);
         if self.is_smallest && self.is_open() && (has_offsets || self.is_explicit()) {
-            self.allowance
-                .set_budget(self.allowance.work() + self.budget());
+            self.budget.set(self.budget.work() + self.work_limit());
             let caps = self.caps(Level {
                 size: found.size(),
                 growth: found.size(),
@@ -340,7 +346,7 @@ impl<'a> Search<'a> {
             && self.tally.suspect.is_none()
             && self.cutoff < LARGEST_CUTOFF
         {
-            self.allowance.set_budget(self.budget());
+            self.budget.set(self.work_limit());
             self.cutoff *= CUTOFF_GROWTH;
             let deeper = self.sweep(&self.caps(level), None, None);
             if deeper.counterexample().is_some() {
@@ -367,21 +373,21 @@ impl<'a> Search<'a> {
         {
             return;
         }
-        let budget = self.budget() / SHARE_FOR_PROBES / self.regions.len().max(1) as u32;
+        let work_limit = self.work_limit() / SHARE_FOR_PROBES / self.regions.len().max(1) as u32;
         let searched = self
             .range
             .bound
             .or(self.level.map(|level| level.growth))
             .unwrap_or(0);
-        let (engine, allowance) = (self.engine, self.allowance);
+        let (engine, budget) = (self.engine, self.budget);
         let probe = |region| {
             engine.pool.install(|| {
                 Prober {
                     engine,
-                    allowance,
+                    budget,
                     region,
                     searched,
-                    budget,
+                    work_limit,
                     spent: Duration::ZERO,
                 }
                 .run()

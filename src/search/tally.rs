@@ -1,7 +1,6 @@
 //! What the cases searched so far have come to.
 
-use crate::eval::Stop;
-use crate::value::Value;
+use crate::value::{Stop, Value};
 
 /// One assignment worth remembering.
 #[derive(Clone)]
@@ -38,7 +37,7 @@ pub struct Tally {
     /// What ended the search from outside: the budget, time, memory or an interrupt.
     pub halt: Option<Stop>,
     /// For each claim and variable, whether the range left out values of its domain.
-    pub clipped: Vec<Vec<bool>>,
+    pub truncated: Vec<Vec<bool>>,
 }
 
 pub fn keep_first(kept: &mut Option<Event>, other: Option<Event>) {
@@ -66,17 +65,17 @@ impl Tally {
         self.is_finished() && doubts.iter().all(|event| event.is_none())
     }
 
-    pub fn clip(&mut self, claim: usize, variable: usize) {
-        if self.clipped.len() <= claim {
-            self.clipped.resize(claim + 1, Vec::new());
+    pub fn note_truncated(&mut self, claim: usize, variable: usize) {
+        if self.truncated.len() <= claim {
+            self.truncated.resize(claim + 1, Vec::new());
         }
-        let own = &mut self.clipped[claim];
+        let own = &mut self.truncated[claim];
         own.resize(own.len().max(variable + 1), false);
         own[variable] = true;
     }
 
-    pub fn clipped_in(&self, claim: usize, variables: usize) -> Vec<bool> {
-        let mut own = self.clipped.get(claim).cloned().unwrap_or_default();
+    pub fn truncated_in(&self, claim: usize, variables: usize) -> Vec<bool> {
+        let mut own = self.truncated.get(claim).cloned().unwrap_or_default();
         own.resize(variables, false);
         own
     }
@@ -89,9 +88,9 @@ impl Tally {
         keep_first(&mut self.suspect, other.suspect);
         keep_first(&mut self.cut_off, other.cut_off);
         self.halt = self.halt.take().or(other.halt);
-        for (claim, variables) in other.clipped.iter().enumerate() {
+        for (claim, variables) in other.truncated.iter().enumerate() {
             for variable in (0..variables.len()).filter(|at| variables[*at]) {
-                self.clip(claim, variable);
+                self.note_truncated(claim, variable);
             }
         }
     }

@@ -7,9 +7,11 @@ use super::inspect::{Inspector, Notes};
 use super::recheck::Recheck;
 use super::schedule::Search;
 use super::tally::{Event, Tally};
-use super::{Case, Limit, Limits, Outcome, Range, Verdict, reason};
-use crate::eval::{Allowance, Machine, Stop};
-use crate::solve::Horizon;
+use super::{Case, Outcome, Verdict, reason};
+use crate::eval::{Cutoff, Machine};
+use crate::limits::{Budget, Limit, Limits};
+use crate::plan::Range;
+use crate::value::Stop;
 
 /// The budget for printing a case. Its values were computed before, so this is seldom needed.
 const BUDGET_TO_EXPLAIN: Duration = Duration::from_secs(10);
@@ -173,9 +175,9 @@ impl Search<'_> {
             return false;
         };
         self.regions.iter().all(|region| {
-            let clipped = self.tally.clipped_in(region.index, region.extents.len());
+            let truncated = self.tally.truncated_in(region.index, region.axes.len());
             !region.is_specialised()
-                && region.is_exhausted(&region.caps(level.size, level.growth), &clipped)
+                && region.is_exhausted(&region.caps(level.size, level.growth), &truncated)
         })
     }
 
@@ -187,7 +189,7 @@ impl Search<'_> {
                 .iter()
                 .flat_map(|region| region.intervals(bound))
                 .collect(),
-            cutoff: Some(self.cutoff).filter(|cutoff| *cutoff != Horizon::DEFAULT_CUTOFF),
+            cutoff: Some(self.cutoff).filter(|cutoff| *cutoff != Cutoff::DEFAULT),
             ..Range::default()
         }
     }
@@ -198,14 +200,10 @@ impl Search<'_> {
         if !self.has_reached_ends {
             let size = level.size as i64;
             range.bound = range.bound.map(|bound| bound.min(level.size));
-            for interval in range.intervals.values_mut() {
-                (interval.low, interval.high) = (interval.low.max(-size), interval.high.min(size));
+            for ends in range.intervals.values_mut() {
+                (ends.low, ends.high) = (ends.low.max(-size), ends.high.min(size));
             }
-            if range
-                .intervals
-                .values()
-                .any(|interval| interval.low > interval.high)
-            {
+            if range.intervals.values().any(|ends| ends.low > ends.high) {
                 return None;
             }
         }
@@ -265,12 +263,12 @@ impl Search<'_> {
             memory_mb: u64::MAX,
             ..Limits::default()
         };
-        let [mut printing, explaining] = [&unlimited, &self.engine.limits].map(Allowance::new);
+        let [mut printing, explaining] = [&unlimited, &self.engine.limits].map(Budget::new);
         printing.ignores_interrupts = true;
         let (engine, claim) = (self.engine, self.regions[event.claim].claim);
-        let inspector = |allowance| {
-            Allowance::set_budget(allowance, BUDGET_TO_EXPLAIN);
-            let machine = Machine::new(&engine.runtime, allowance, Horizon::new(event.cutoff));
+        let inspector = |budget| {
+            Budget::set(budget, BUDGET_TO_EXPLAIN);
+            let machine = Machine::new(&engine.runtime, budget, Cutoff::new(event.cutoff));
             let mut inspector = Inspector::new(machine, claim);
             inspector.enter(&event.values);
             inspector

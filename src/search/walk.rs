@@ -6,14 +6,13 @@ use std::sync::Arc;
 use dashu_int::IBig;
 
 use super::compiled::Compiled;
-use super::plan::{Bound, Expr, Step};
+use super::layer::Layer;
 use super::probe::Choice;
-use super::sweep::Shell;
 use super::tally::Tally;
-use crate::domain::{Domain, Listing};
-use crate::eval::{Eval, Machine, Stop, Truth};
-use crate::solve::Span;
-use crate::value::Value;
+use crate::domain::Integers;
+use crate::eval::Machine;
+use crate::plan::{Bound, Expr, Step};
+use crate::value::{Answer, Domain, Eval, Interval, Listing, Stop, Truth, Value};
 
 /// The work of finding the values for a variable, and of taking one of them.
 const LOOP_COST: u64 = 150;
@@ -56,24 +55,24 @@ impl Values {
 
 /// What is known of an assignment so far.
 #[derive(Clone, Copy)]
-pub struct Standing {
+pub struct Partial {
     /// The size of its largest variable.
     pub size: u64,
     /// It lies outside the part that is already done.
     pub is_new: bool,
     /// Some hypothesis was not decided exactly, so all are evaluated again at the end.
     pub is_doubtful: bool,
-    /// A value was chosen by a guess.
-    pub is_guessed: bool,
+    /// Some variable got its values from an inexact evaluation.
+    pub is_inexact: bool,
 }
 
 /// A part of one loop, with the variables outside it set.
 #[derive(Clone)]
-pub struct Unit {
+pub struct Task {
     pub step: usize,
     pub assignment: Vec<Value>,
     pub places: Vec<u64>,
-    pub standing: Standing,
+    pub partial: Partial,
     pub values: Values,
 }
 
@@ -83,7 +82,7 @@ pub type Observer<'o> = dyn FnMut(&[Value], Truth) -> ControlFlow<()> + 'o;
 pub enum Mode<'m, 'o> {
     Search,
     /// Stops at the loop of this step, and collects it instead.
-    Split(usize, &'m mut Vec<Unit>),
+    Split(usize, &'m mut Vec<Task>),
     Observe(&'m mut Observer<'o>),
     /// Gives each variable one value, whatever the range.
     Probe(&'m [Choice]),
@@ -92,7 +91,7 @@ pub enum Mode<'m, 'o> {
 }
 
 pub struct Walker<'w, 'o> {
-    pub(super) shell: &'w Shell<'w>,
+    pub(super) layer: &'w Layer<'w>,
     pub(super) machine: Machine<'w>,
     pub(super) mode: Mode<'w, 'o>,
     pub(super) assignment: Vec<Value>,
@@ -108,11 +107,11 @@ pub fn place_of(value: i64) -> u64 {
 }
 
 impl<'w, 'o> Walker<'w, 'o> {
-    pub fn new(shell: &'w Shell<'w>, mode: Mode<'w, 'o>) -> Self {
-        let count = shell.region.extents.len();
+    pub fn new(layer: &'w Layer<'w>, mode: Mode<'w, 'o>) -> Self {
+        let count = layer.region.axes.len();
         Self {
-            shell,
-            machine: shell.machine(),
+            layer,
+            machine: layer.machine(),
             mode,
             assignment: vec![Value::Unit; count],
             places: vec![0; count],
@@ -121,47 +120,46 @@ impl<'w, 'o> Walker<'w, 'o> {
         }
     }
 
-    /// Walks the whole shell.
+    /// Walks the whole layer.
     pub fn run(mut self) -> Tally {
-        let standing = Standing {
+        let partial = Partial {
             size: 0,
-            is_new: self.shell.done.is_none(),
+            is_new: self.layer.done.is_none(),
             is_doubtful: false,
-            is_guessed: false,
+            is_inexact: false,
         };
-        self.tally.halt = self.step(0, standing).err();
+        self.tally.halt = self.step(0, partial).err();
         self.tally
     }
 
-    /// Walks one unit, and says whether to go on.
-    pub fn run_unit(&mut self, unit: &Unit) -> bool {
-        self.assignment.clone_from(&unit.assignment);
-        self.places.clone_from(&unit.places);
-        self.consider_compiling(unit);
-        let rest = self.iterate_compiled(unit);
-        let walked = rest.and_then(|rest| self.iterate(unit.step, unit.standing, &rest));
+    /// Walks one task, and says whether to go on.
+    pub fn run_task(&mut self, task: &Task) -> bool {
+        self.assignment.clone_from(&task.assignment);
+        self.places.clone_from(&task.places);
+        self.consider_compiling(task);
+        let rest = self.iterate_compiled(task);
+        let walked = rest.and_then(|rest| self.iterate(task.step, task.partial, &rest));
         self.tally.halt = walked.err();
         self.tally.halt.is_none()
     }
 
-    pub(super) fn evaluate(&mut self, expr: &Expr) -> Eval {
+    pub(super) fn evaluate(&mut self, expr: &Expr) -> Eval<Answer> {
         self.machine.run(&expr.code, &self.assignment)
     }
 
     pub(super) fn decide(&mut self, expr: &Expr) -> Eval<Truth> {
-        self.machine
-            .truth(|machine| machine.run(&expr.code, &self.assignment))
+        self.evaluate(expr)?.truth()
     }
 
     /// Fails only when the whole search must end.
-    pub(super) fn step(&mut self, at: usize, mut standing: Standing) -> Eval<()> {
-        if matches!(self.compiled, Compiled::Ready(_)) && self.run_compiled(at, standing, None)? {
+    pub(super) fn step(&mut self, at: usize, mut partial: Partial) -> Eval<()> {
+        if matches!(self.compiled, Compiled::Ready(_)) && self.run_compiled(at, partial, None)? {
             return Ok(());
         }
-        let region = self.shell.region;
+        let region = self.layer.region;
         let Some(step) = region.plan.steps.get(at) else {
-            return if standing.is_new {
-                self.conclude(standing)
+            return if partial.is_new {
+                self.conclude(partial)
             } else {
                 Ok(())
             };
@@ -178,50 +176,43 @@ impl<'w, 'o> Walker<'w, 'o> {
                 }) => {}
                 Err(stop) if stop.ends_search() => return Err(stop),
                 // A later hypothesis may still rule the case out.
-                _ => standing.is_doubtful = true,
+                _ => partial.is_doubtful = true,
             }
-            return self.step(at + 1, standing);
+            return self.step(at + 1, partial);
         }
         self.machine.charge(LOOP_COST);
-        let parts = match self.exactly(|walker| walker.values(at, step, standing)) {
-            Ok((parts, exact)) => {
-                if !exact {
-                    standing.is_guessed = true;
-                    self.record_guess(at, standing);
-                }
-                parts
-            }
-            Err(stop) => return self.record_stop(at, standing, stop),
+        let mut exact = true;
+        let parts = match self.values(at, step, partial, &mut exact) {
+            Ok(parts) => parts,
+            Err(stop) => return self.record_stop(at, partial, stop),
         };
+        if !exact {
+            partial.is_inexact = true;
+            self.record_inexact(at, partial);
+        }
         for values in parts {
             match &mut self.mode {
-                Mode::Split(split, units) if *split == at => units.push(Unit {
+                Mode::Split(split, tasks) if *split == at => tasks.push(Task {
                     step: at,
                     assignment: self.assignment.clone(),
                     places: self.places.clone(),
-                    standing,
+                    partial,
                     values,
                 }),
-                _ => self.iterate(at, standing, &values)?,
+                _ => self.iterate(at, partial, &values)?,
             }
         }
         Ok(())
     }
 
-    fn exactly<T>(&mut self, work: impl FnOnce(&mut Self) -> Eval<T>) -> Eval<(T, bool)> {
-        self.machine.take_guess();
-        let result = work(self)?;
-        Ok((result, !self.machine.take_guess()))
-    }
-
-    fn iterate(&mut self, at: usize, standing: Standing, values: &Values) -> Eval<()> {
-        let (variable, is_searched) = match self.shell.region.plan.steps[at] {
+    fn iterate(&mut self, at: usize, partial: Partial, values: &Values) -> Eval<()> {
+        let (variable, is_searched) = match self.layer.region.plan.steps[at] {
             Step::Loop(variable, _) => (variable, true),
             Step::Fix(variable, _) | Step::Draw(variable, _) => (variable, false),
             Step::Test(_) => return Ok(()),
         };
         let done = self
-            .shell
+            .layer
             .done
             .map(|done| done[variable])
             .filter(|_| is_searched);
@@ -245,14 +236,15 @@ impl<'w, 'o> Walker<'w, 'o> {
             self.machine.charge(VALUE_COST);
             self.machine.spend(1)?;
             self.tally.visited += 1;
-            let inner = Standing {
-                size: standing.size.max(size),
-                is_new: standing.is_new || done.is_some_and(|done| size > done),
-                ..standing
+            let inner = Partial {
+                size: partial.size.max(size),
+                is_new: partial.is_new || done.is_some_and(|done| size > done),
+                ..partial
             };
-            if inner.size > self.shell.ceiling() {
+            if inner.size > self.layer.size_limit() {
                 // Only the negative integers come in falling size.
-                if matches!(value, Value::Int(n) if n < 0) && standing.size <= self.shell.ceiling()
+                if matches!(value, Value::Int(n) if n < 0)
+                    && partial.size <= self.layer.size_limit()
                 {
                     continue;
                 }
@@ -264,40 +256,54 @@ impl<'w, 'o> Walker<'w, 'o> {
         Ok(())
     }
 
-    fn values(&mut self, at: usize, step: &Step, standing: Standing) -> Eval<Vec<Values>> {
-        let (variable, candidates) = match step {
-            Step::Loop(variable, bounds) => {
-                return self.searched_values(at, *variable, bounds, standing);
-            }
-            Step::Fix(variable, value) => (*variable, Value::list(vec![self.evaluate(value)?])),
-            Step::Draw(variable, collection) => {
-                let collection = self.evaluate(collection)?;
-                (
-                    *variable,
-                    Value::finset(self.machine.ground(collection)?.items()?.to_vec()),
-                )
+    /// The values for the variable of a step. It clears `exact` if they rest on anything inexact.
+    fn values(
+        &mut self,
+        at: usize,
+        step: &Step,
+        partial: Partial,
+        exact: &mut bool,
+    ) -> Eval<Vec<Values>> {
+        let variable = step.variable().ok_or_else(Stop::undefined)?;
+        if let (Step::Loop(..), Mode::Replay(assignment)) = (step, &self.mode) {
+            return Ok(vec![Values::fixed(vec![assignment[variable].clone()])]);
+        }
+        let region = self.layer.region;
+        let domain = self
+            .evaluate(&region.plan.domains[variable])?
+            .into_part(exact);
+        let domain = domain.as_domain()?;
+        let source = match step {
+            Step::Fix(_, source) | Step::Draw(_, source) => self.evaluate(source)?.into_part(exact),
+            Step::Loop(_, bounds) => {
+                return Ok(self
+                    .searched_values(at, variable, domain, bounds, partial)?
+                    .into_part(exact));
             }
             Step::Test(_) => return Err(Stop::undefined()),
         };
-        let region = self.shell.region;
-        let domain = self.evaluate(&region.plan.domains[variable])?;
-        let mut admitted = self
-            .machine
-            .admitted(domain.as_domain()?, candidates)?
-            .items()?
-            .to_vec();
-        if let (Some(interval), false) = (
-            region.extents[variable].interval,
+        let admitted = self.machine.compute(|cx| {
+            let candidates = match step {
+                Step::Draw(..) => Value::finset(cx.ground(source)?.items()?.to_vec())
+                    .items()?
+                    .to_vec(),
+                _ => vec![source],
+            };
+            cx.admitted(domain, candidates)
+        });
+        let mut admitted = admitted?.into_part(exact);
+        if let (Some(ends), false) = (
+            region.axes[variable].ends,
             matches!(self.mode, Mode::Probe(_)),
         ) {
             let count = admitted.len();
             admitted.retain(|value| {
                 value
                     .integer()
-                    .map_or(true, |n| interval.span().contains(&n))
+                    .map_or(true, |n| ends.interval().contains(&n))
             });
             if admitted.len() < count {
-                self.tally.clip(region.index, variable);
+                self.tally.note_truncated(region.index, variable);
             }
         }
         Ok(vec![Values::fixed(admitted)])
@@ -307,79 +313,80 @@ impl<'w, 'o> Walker<'w, 'o> {
         &mut self,
         at: usize,
         variable: usize,
+        domain: &Domain,
         bounds: &[Bound],
-        standing: Standing,
-    ) -> Eval<Vec<Values>> {
-        if let Mode::Replay(assignment) = self.mode {
-            return Ok(vec![Values::fixed(vec![assignment[variable].clone()])]);
-        }
-        let region = self.shell.region;
-        let domain = self.evaluate(&region.plan.domains[variable])?;
-        let domain = domain.as_domain()?;
-        let span = match &**domain {
-            Domain::Integers(span) => {
-                Some(self.bounded(span.meet(&region.extents[variable].feasible), bounds)?)
+        partial: Partial,
+    ) -> Eval<Answer<Vec<Values>>> {
+        let (region, mut exact) = (self.layer.region, true);
+        let interval = match domain.of_kind() {
+            Some(Integers(interval)) => {
+                Some(self.bounded(interval.meet(&region.axes[variable].feasible), bounds)?)
             }
             _ => None,
         };
         if let Mode::Probe(choices) = self.mode {
-            let value = choices[variable].value(&mut self.machine, domain, span)?;
-            return Ok(vec![Values::fixed(value.into_iter().collect())]);
+            let value = self
+                .machine
+                .compute(|cx| choices[variable].value(cx, domain, interval))?;
+            return Ok(value.map(|own| vec![Values::fixed(own.into_iter().collect())]));
         }
-        let cap = self.shell.caps[variable].min(self.shell.ceiling());
+        let cap = self.layer.caps[variable].min(self.layer.size_limit());
         // In the last loop that has grown, an assignment that is not yet new must become so.
-        let skips = !standing.is_new && self.shell.last_grown == Some(at);
-        let done = self.shell.done.map(|done| done[variable]).filter(|_| skips);
-        let interval = region.extents[variable].interval;
-        let (parts, is_clipped) = match span {
-            Some(span) => {
-                let allowed = interval
-                    .map_or_else(Span::default, |i| i.span())
-                    .meet(&Span::up_to_size(cap));
+        let skips = !partial.is_new && self.layer.last_grown == Some(at);
+        let done = self.layer.done.map(|done| done[variable]).filter(|_| skips);
+        let ends = region.axes[variable].ends;
+        let (parts, is_truncated) = match interval {
+            Some(interval) => {
+                let allowed = ends
+                    .map_or_else(Interval::default, |i| i.interval())
+                    .meet(&Interval::up_to_size(cap));
                 (
-                    integers(&span.meet(&allowed), done),
-                    !span.is_within(&allowed),
+                    integers(&interval.meet(&allowed), done),
+                    !interval.is_within(&allowed),
                 )
             }
             None => {
-                let listing = self.machine.list(domain, Some(cap))?;
-                region.extents[variable].note(&listing);
-                let below = interval.filter(|i| i.low > 0).map(|i| i.low as u64 - 1);
+                let listing = self
+                    .machine
+                    .compute(|cx| cx.list(domain, Some(cap)))?
+                    .into_part(&mut exact);
+                region.axes[variable].note(&listing);
+                let below = ends.filter(|i| i.low > 0).map(|i| i.low as u64 - 1);
                 let start = below.max(done).map_or(0, |size| listing.count_up_to(size));
-                let is_clipped = !listing.complete || below.is_some();
+                let is_truncated = !listing.complete || below.is_some();
                 let range = start..listing.values.len();
-                (vec![Values::Listed(listing, range)], is_clipped)
+                (vec![Values::Listed(listing, range)], is_truncated)
             }
         };
-        if is_clipped {
-            self.tally.clip(region.index, variable);
+        if is_truncated {
+            self.tally.note_truncated(region.index, variable);
         }
-        Ok(parts)
+        Ok(Answer::exactly(parts).given(exact))
     }
 
-    fn bounded(&mut self, mut span: Span, bounds: &[Bound]) -> Eval<Span> {
+    fn bounded(&mut self, mut interval: Interval, bounds: &[Bound]) -> Eval<Interval> {
         for bound in bounds {
             let limit = self
                 .machine
-                .speculate(|m| m.run(&bound.limit.code, &self.assignment)?.integer())?;
+                .speculate(|m| m.run(&bound.limit.code, &self.assignment))?;
             let gap = IBig::from(u8::from(bound.is_strict));
-            span = span.meet(&match limit {
-                Some(limit) if bound.is_upper => Span {
+            interval = interval.meet(&match limit.and_then(|limit| limit.integer().ok()) {
+                Some(limit) if bound.is_upper => Interval {
                     low: None,
                     high: Some(limit - gap),
                 },
-                Some(limit) => Span::at_least(limit + gap),
+                Some(limit) => Interval::at_least(limit + gap),
                 None => continue,
             });
         }
-        Ok(span)
+        Ok(interval)
     }
 }
 
-/// The integers of a span within words, without those of size up to `done`.
-fn integers(span: &Span, done: Option<u64>) -> Vec<Values> {
+/// The integers of an interval within words, without those of size up to `done`.
+fn integers(interval: &Interval, done: Option<u64>) -> Vec<Values> {
     let word = |end: &Option<IBig>| i64::try_from(end.as_ref()?).ok();
-    let (Some(low), Some(high)) = (word(&span.low), word(&span.high)) else {
+    let (Some(low), Some(high)) = (word(&interval.low), word(&interval.high)) else {
         return Vec::new();
     };
     let first = done.map_or(0, |done| done as i64 + 1);

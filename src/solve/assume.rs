@@ -2,14 +2,13 @@
 //!
 //! Every function here says whether the assumption is still possible.
 
-use std::sync::Arc;
-
-use super::hole::Hole;
 use super::symbolic::{Frame, Solver, Sym};
-use super::{Law, Span};
-use crate::domain::Domain;
-use crate::eval::{Code, Eval, Quantify, Source};
-use crate::value::Value;
+use super::unknown::Unknown;
+
+use crate::domain::Integers;
+use crate::eval::{Code, Quantify, Source};
+use crate::ops::Transfer;
+use crate::value::{Domain, Eval, Interval, Value};
 
 /// The most values at which an inner `∃` is tried, and an inner `∀`.
 const MOST_WITNESSES: usize = 1 << 14;
@@ -63,7 +62,7 @@ impl Solver<'_, '_> {
                 Some(truth) => Ok(truth == want),
                 None => self.assume_quantifier(quantify, frame, want),
             },
-            Code::Op(op, sides) if op.law == Law::Iff => {
+            Code::Op(op, sides) if op.transfer == Transfer::Iff => {
                 self.either([true, false], |solver, left| {
                     Ok(solver.assume(&sides[0], frame, left)?
                         && solver.assume(&sides[1], frame, left == want)?)
@@ -72,8 +71,8 @@ impl Solver<'_, '_> {
             Code::Op(op, args) => {
                 let args = self.eval_all(args, frame)?;
                 match Sym::all_known(&args) {
-                    Some(values) => {
-                        Ok(self.concretely(|m| (op.run)(m, &values))?.truth() != Some(!want))
+                    Some(mut values) => {
+                        Ok(self.concretely(|m| op.run(m, &mut values))?.truth() != Some(!want))
                     }
                     None => self.relate(op, &args, want),
                 }
@@ -100,11 +99,11 @@ impl Solver<'_, '_> {
         alternatives: impl IntoIterator<Item = T>,
         mut assume: impl FnMut(&mut Self, T) -> Eval<bool>,
     ) -> Eval<bool> {
-        let before = self.holes.clone();
+        let before = self.unknowns.clone();
         let mut outcomes = Vec::new();
         for alternative in alternatives {
             let possible = assume(self, alternative)?;
-            let mut after = std::mem::replace(&mut self.holes, before.clone());
+            let mut after = std::mem::replace(&mut self.unknowns, before.clone());
             after.truncate(before.len());
             if possible && after == before {
                 return Ok(true);
@@ -114,21 +113,21 @@ impl Solver<'_, '_> {
         let Some((first, others)) = outcomes.split_first() else {
             return Ok(false);
         };
-        for (at, hole) in self.holes.iter_mut().enumerate() {
-            *hole = Hole::union(&first[at], others.iter().map(|outcome| &outcome[at]));
+        for (at, unknown) in self.unknowns.iter_mut().enumerate() {
+            *unknown = Unknown::union(&first[at], others.iter().map(|outcome| &outcome[at]));
         }
         Ok(true)
     }
 
     /// Repeats an assumption, so that what a later part found reaches the earlier ones.
     pub fn settle(&mut self, assume: &mut impl FnMut(&mut Self) -> Eval<bool>) -> Eval<bool> {
-        for _ in 0..self.holes.len().clamp(1, 4) {
-            let before = self.holes.clone();
+        for _ in 0..self.unknowns.len().clamp(1, 4) {
+            let before = self.unknowns.clone();
             if !assume(self)? {
                 return Ok(false);
             }
-            self.holes.truncate(before.len());
-            if self.holes == before {
+            self.unknowns.truncate(before.len());
+            if self.unknowns == before {
                 break;
             }
         }
@@ -142,7 +141,7 @@ impl Solver<'_, '_> {
         want: bool,
     ) -> Eval<bool> {
         let predicate = self.eval(&quantify.predicate, frame)?;
-        let outer = self.holes.len();
+        let outer = self.unknowns.len();
         let is_witnessed = quantify.decisive == want;
         if let Some(values) = self.few_values(&quantify.source, frame)? {
             return match is_witnessed {
@@ -162,32 +161,32 @@ impl Solver<'_, '_> {
                     return self.assume_each(&predicate, items, want);
                 }
                 let items = collection.known().and_then(|known| known.items().ok());
-                let mut hole = Hole::default();
+                let mut unknown = Unknown::default();
                 if items.is_some_and(|items| {
-                    items.iter().all(Value::is_ground) && !hole.restrict(items)
+                    items.iter().all(Value::is_ground) && !unknown.restrict(items)
                 }) {
                     return Ok(false);
                 }
-                self.hole(hole)
+                self.unknown(unknown)
             }
             _ if !is_witnessed => return Ok(true),
             Source::Below(limit) => {
                 let limit = self.eval(limit, frame)?;
-                let span = Span {
-                    high: self.span(&limit).high.map(|n| n - 1),
-                    ..Span::naturals()
+                let interval = Interval {
+                    high: self.interval(&limit).high.map(|n| n - 1),
+                    ..Interval::naturals()
                 };
-                if span.is_empty() {
+                if interval.is_empty() {
                     return Ok(false);
                 }
-                self.hole(Hole::integers(span))
+                self.unknown(Unknown::integers(interval))
             }
             Source::Domain(domain) => match self.domain(domain, frame)? {
                 Some(domain) => match self.unknown_in(&domain, false)? {
                     Some(pattern) => pattern.sym(),
                     None => return Ok(false),
                 },
-                None => self.hole(Hole::default()),
+                None => self.unknown(Unknown::default()),
             },
         };
         let mut assume = |solver: &mut Self| solver.assume_at(&predicate, variable.clone(), want);
@@ -197,22 +196,22 @@ impl Solver<'_, '_> {
         if !possible? {
             return Ok(false);
         }
-        if let (true, Sym::Hole(own)) = (expands, &variable)
-            && !self.holes[..outer].iter().all(Hole::is_finite)
+        if let (true, Sym::Unknown(own)) = (expands, &variable)
+            && !self.unknowns[..outer].iter().all(Unknown::is_finite)
         {
             self.tighten(*own, &mut assume)?;
-            if let Some(values) = self.holes[*own].values(MOST_WITNESSES) {
-                self.holes.truncate(outer);
+            if let Some(values) = self.unknowns[*own].values(MOST_WITNESSES) {
+                self.unknowns.truncate(outer);
                 return self.either(values, |solver, value| {
                     solver.assume_at(&predicate, Sym::Known(value), want)
                 });
             }
         }
-        self.holes.truncate(outer);
+        self.unknowns.truncate(outer);
         Ok(true)
     }
 
-    fn domain(&mut self, code: &Code, frame: &mut Frame) -> Eval<Option<Arc<Domain>>> {
+    fn domain(&mut self, code: &Code, frame: &mut Frame) -> Eval<Option<Domain>> {
         Ok(match self.eval(code, frame)? {
             Sym::Known(Value::Domain(domain)) => Some(domain),
             _ => None,
@@ -225,9 +224,9 @@ impl Solver<'_, '_> {
             Source::Domain(domain) if self.unrolls => self.domain(domain, frame)?,
             _ => None,
         };
-        Ok(match domain.as_deref() {
-            Some(Domain::Integers(span)) if span.count().is_some_and(|n| n <= MOST_UNROLLED) => {
-                Some(span.values().map(|n| Sym::Known(n.into())).collect())
+        Ok(match domain.as_ref().and_then(Domain::of_kind) {
+            Some(Integers(interval)) if interval.count().is_some_and(|n| n <= MOST_UNROLLED) => {
+                Some(interval.values().map(|n| Sym::Known(n.into())).collect())
             }
             _ => None,
         })

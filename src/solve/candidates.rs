@@ -1,16 +1,13 @@
 //! The values of a domain that are left when the solver has done what it can.
 
-use std::sync::Arc;
-
 use dashu_int::IBig;
 
-use super::hole::Hole;
 use super::pattern::Parts;
 use super::symbolic::{Frame, Solver, Sym};
-use super::{Goal, Span};
-use crate::domain::Domain;
-use crate::eval::{Code, Eval, Machine};
-use crate::value::Value;
+use super::unknown::Unknown;
+
+use crate::eval::{Code, Machine};
+use crate::value::{Answer, Domain, Eval, Goal, Interval, Value};
 
 /// Steps for one plain attempt, and for one that tries inner quantifiers at each of their values.
 pub(super) const FUEL: u32 = 4000;
@@ -25,26 +22,29 @@ pub enum Candidates {
     /// In ascending order, and all in the domain.
     Listed(Vec<Value>),
     /// Some of these may not be in the domain.
-    Integers(Span),
+    Integers(Interval),
     Open,
 }
 
 impl Solver<'_, '_> {
-    /// Whether the assumption can hold with `hole` inside `span`. Nothing is narrowed.
+    /// Forgets all unknowns, for a new question.
+    pub fn restart(&mut self, unrolls: bool) {
+        self.unknowns.clear();
+        (self.fuel, self.expands, self.unrolls) = (FUEL, false, unrolls);
+    }
+
+    /// Whether the assumption can hold with `unknown` inside `interval`. Nothing is narrowed.
     pub fn is_possible(
         &mut self,
-        hole: usize,
-        span: &Span,
+        unknown: usize,
+        interval: &Interval,
         assume: &mut impl FnMut(&mut Self) -> Eval<bool>,
     ) -> Eval<bool> {
-        let before = (self.holes.clone(), self.expands, self.fuel);
+        let (unknowns, expands, fuel) = (self.unknowns.clone(), self.expands, self.fuel);
         (self.expands, self.fuel) = (false, FUEL);
-        let possible = self.holes[hole].narrow(span) && self.settle(assume)?;
-        (self.holes, self.expands, self.fuel) = (
-            before.0,
-            before.1,
-            before.2.saturating_sub(FUEL - self.fuel),
-        );
+        let possible = self.unknowns[unknown].narrow(interval) && self.settle(assume)?;
+        self.fuel = fuel.saturating_sub(FUEL - self.fuel);
+        (self.unknowns, self.expands) = (unknowns, expands);
         Ok(possible)
     }
 
@@ -52,25 +52,35 @@ impl Solver<'_, '_> {
     /// asking whether all values beyond some point are impossible.
     pub fn tighten(
         &mut self,
-        hole: usize,
+        unknown: usize,
         assume: &mut impl FnMut(&mut Self) -> Eval<bool>,
     ) -> Eval<()> {
         for upwards in [true, false] {
-            let Hole {
-                span,
+            let Unknown {
+                interval,
                 among: None,
                 integral: true,
-            } = &self.holes[hole]
+            } = &self.unknowns[unknown]
             else {
                 return Ok(());
             };
-            let oriented = |span: &Span| if upwards { span.clone() } else { span.neg() };
-            let Span { low, high: None } = oriented(span) else {
+            let oriented = |interval: &Interval| {
+                if upwards {
+                    interval.clone()
+                } else {
+                    interval.neg()
+                }
+            };
+            let Interval { low, high: None } = oriented(interval) else {
                 continue;
             };
             let start = low.unwrap_or_default();
             let mut reaches = |solver: &mut Self, distance: &IBig| {
-                solver.is_possible(hole, &oriented(&Span::at_least(&start + distance)), assume)
+                solver.is_possible(
+                    unknown,
+                    &oriented(&Interval::at_least(&start + distance)),
+                    assume,
+                )
             };
             if reaches(self, &(IBig::ONE << FARTHEST_BOUND))? {
                 continue;
@@ -93,7 +103,7 @@ impl Solver<'_, '_> {
                     far = middle
                 }
             }
-            self.holes[hole].narrow(&oriented(&Span {
+            self.unknowns[unknown].narrow(&oriented(&Interval {
                 low: None,
                 high: Some(start + far - IBig::ONE),
             }));
@@ -101,17 +111,17 @@ impl Solver<'_, '_> {
         Ok(())
     }
 
-    /// Narrows every hole as far as the solver can. Says whether the assumption is possible.
+    /// Narrows every unknown as far as the solver can. Says whether the assumption is possible.
     pub fn solve(&mut self, assume: &mut impl FnMut(&mut Self) -> Eval<bool>) -> Eval<bool> {
         for expands in [false, true] {
             (self.expands, self.fuel) = (expands, if expands { FUEL_TO_EXPAND } else { FUEL });
             if !self.settle(assume)? {
                 return Ok(false);
             }
-            for hole in (0..self.holes.len()).filter(|_| !expands) {
-                self.tighten(hole, assume)?;
+            for unknown in (0..self.unknowns.len()).filter(|_| !expands) {
+                self.tighten(unknown, assume)?;
             }
-            if self.holes.iter().all(Hole::is_finite) {
+            if self.unknowns.iter().all(Unknown::is_finite) {
                 break;
             }
         }
@@ -120,21 +130,18 @@ impl Solver<'_, '_> {
 }
 
 /// A solver for one quantifier, which can go on to rule out blocks of integers.
-pub struct Sieve<'g> {
-    pub(super) domain: Arc<Domain>,
+pub struct Filter<'g> {
+    pub(super) domain: &'g Domain,
     goal: Goal<'g>,
 }
 
-impl<'g> Sieve<'g> {
-    pub fn new(domain: &Arc<Domain>, goal: Goal<'g>) -> Self {
-        Self {
-            domain: domain.clone(),
-            goal,
-        }
+impl<'g> Filter<'g> {
+    pub fn new(domain: &'g Domain, goal: Goal<'g>) -> Self {
+        Self { domain, goal }
     }
 
     pub(super) fn assume(&self, solver: &mut Solver, value: &Sym) -> Eval<bool> {
-        Ok(solver.assume_conditions(&self.domain, value.clone())?
+        Ok(solver.assume_conditions(self.domain, value.clone())?
             && match self.goal.predicate {
                 Some(predicate) => solver.assume_at(
                     &Sym::Known(predicate.clone()),
@@ -145,25 +152,28 @@ impl<'g> Sieve<'g> {
             })
     }
 
-    pub fn candidates(&self, machine: &mut Machine) -> Eval<Candidates> {
-        match self.narrowed(machine, false, QUESTIONS)? {
-            Candidates::Open => self.narrowed(machine, true, QUESTIONS),
-            found => Ok(found),
-        }
+    pub fn candidates(&self, machine: &mut Machine) -> Eval<Answer<Candidates>> {
+        Solver::run(machine, |solver| {
+            match self.narrowed(solver, false, QUESTIONS)? {
+                Candidates::Open => self.narrowed(solver, true, QUESTIONS),
+                found => Ok(found),
+            }
+        })
     }
 
     /// A costlier attempt, for when the candidates are open. Only this one builds collections.
-    pub fn exhaust(&self, machine: &mut Machine) -> Eval<Option<Vec<Value>>> {
-        match self.narrowed(machine, true, MORE_QUESTIONS)? {
-            Candidates::Listed(values) => Ok(Some(values)),
-            _ => self.collections(machine, MORE_QUESTIONS),
-        }
+    pub fn exhaust(&self, machine: &mut Machine) -> Eval<Answer<Option<Vec<Value>>>> {
+        Solver::run(machine, |solver| {
+            match self.narrowed(solver, true, MORE_QUESTIONS)? {
+                Candidates::Listed(values) => Ok(Some(values)),
+                _ => self.collections(solver, MORE_QUESTIONS),
+            }
+        })
     }
 
-    fn narrowed(&self, machine: &mut Machine, split: bool, questions: usize) -> Eval<Candidates> {
-        let mut solver = Solver::new(machine);
-        solver.fuel = FUEL;
-        let Some(pattern) = solver.unknown_in(&self.domain, split)? else {
+    fn narrowed(&self, solver: &mut Solver, split: bool, questions: usize) -> Eval<Candidates> {
+        solver.restart(false);
+        let Some(pattern) = solver.unknown_in(self.domain, split)? else {
             return Ok(Candidates::Listed(Vec::new()));
         };
         let is_whole = matches!(pattern.parts, Parts::Whole(_));
@@ -175,9 +185,9 @@ impl<'g> Sieve<'g> {
         if !solver.solve(&mut assume)? {
             return Ok(Candidates::Listed(Vec::new()));
         }
-        if is_whole && solver.holes[0].among.is_none() {
-            return Ok(match solver.holes.swap_remove(0) {
-                hole if hole.integral => Candidates::Integers(hole.span),
+        if is_whole && solver.unknowns[0].among.is_none() {
+            return Ok(match solver.unknowns.swap_remove(0) {
+                unknown if unknown.integral => Candidates::Integers(unknown.interval),
                 _ => Candidates::Open,
             });
         }
@@ -185,31 +195,34 @@ impl<'g> Sieve<'g> {
         Ok(values.map_or(Candidates::Open, Candidates::Listed))
     }
 
-    pub fn may_hold_within(&self, machine: &mut Machine, block: &Span) -> Eval<bool> {
-        let mut solver = Solver::new(machine);
-        let value = solver.hole(Hole::integers(block.clone()));
-        solver.fuel = FUEL;
-        self.assume(&mut solver, &value)
+    pub fn may_hold_within(&self, machine: &mut Machine, block: &Interval) -> Eval<bool> {
+        let possible = Solver::run(machine, |solver| {
+            let value = solver.unknown(Unknown::integers(block.clone()));
+            self.assume(solver, &value)
+        })?;
+        Ok(possible != Answer::exactly(false))
     }
 }
 
-impl Machine<'_> {
-    /// For each parameter of `hypotheses` that is an integer in the given span, the span in which
-    /// they can all hold. Nothing if they never can.
-    pub fn feasible_spans(
-        &mut self,
-        hypotheses: &Code,
-        spans: &[Option<Span>],
-    ) -> Eval<Option<Vec<Span>>> {
-        let mut solver = Solver::new(self);
-        let slots = spans
+/// For each parameter of `hypotheses` that is an integer in the given interval, the interval in which
+/// they can all hold. Nothing if they never can.
+pub fn feasible_intervals(
+    machine: &mut Machine,
+    hypotheses: &Code,
+    intervals: &[Option<Interval>],
+) -> Eval<Answer<Option<Vec<Interval>>>> {
+    Solver::run(machine, |solver| {
+        let unknown =
+            |own: &Option<Interval>| own.clone().map(Unknown::integers).unwrap_or_default();
+        let slots = intervals
             .iter()
-            .map(|span| solver.hole(span.clone().map(Hole::integers).unwrap_or_default()));
+            .map(|own| solver.unknown(unknown(own)))
+            .collect();
         let mut frame = Frame {
-            slots: slots.collect(),
+            slots,
             captured: [].into(),
         };
         let possible = solver.solve(&mut |solver| solver.assume(hypotheses, &mut frame, true))?;
-        Ok(possible.then(|| solver.holes.into_iter().map(|hole| hole.span).collect()))
-    }
+        Ok(possible.then(|| solver.unknowns.drain(..).map(|own| own.interval).collect()))
+    })
 }

@@ -3,15 +3,15 @@
 //! Those that matter are built element by element. A start is dropped as soon as no collection
 //! that has it can meet the goal, as when its sum is too large already.
 
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::rc::Rc;
-use std::sync::Arc;
 
-use super::candidates::{FUEL, Sieve};
+use super::candidates::Filter;
 use super::symbolic::{Solver, Sym};
-use super::{Law, Span};
-use crate::domain::Domain;
-use crate::eval::{Eval, Machine};
-use crate::value::Value;
+
+use crate::domain::{Arrangement, Collections, unwrapped};
+use crate::ops::Transfer;
+use crate::value::{Domain, Eval, Interval, Value};
 
 /// A longer collection is taken as a sign that there is no bound.
 const LONGEST: usize = 64;
@@ -20,8 +20,8 @@ const LONGEST: usize = 64;
 pub struct Collection {
     /// It has these elements, in this order.
     items: Vec<Sym>,
-    /// The span of any others, if there may be others. They may stand anywhere.
-    others: Option<Span>,
+    /// The interval of any others, if there may be others. They may stand anywhere.
+    others: Option<Interval>,
 }
 
 impl From<Collection> for Sym {
@@ -56,31 +56,31 @@ impl Sym {
 }
 
 impl Solver<'_, '_> {
-    pub fn estimate_collection(&mut self, law: Law, args: &[Sym]) -> Eval<Sym> {
-        Ok(match (law, args) {
-            (Law::Same, [collection @ Sym::Collection(_)]) => collection.clone(),
-            (Law::Length, [Sym::Collection(collection)]) => {
+    pub fn estimate_collection(&mut self, transfer: Transfer, args: &[Sym]) -> Eval<Sym> {
+        Ok(match (transfer, args) {
+            (Transfer::Same, [collection @ Sym::Collection(_)]) => collection.clone(),
+            (Transfer::Length, [Sym::Collection(collection)]) => {
                 let count = collection.items.len();
-                Sym::Within(Span {
+                Sym::Within(Interval {
                     low: Some(count.into()),
                     high: collection.others.is_none().then(|| count.into()),
                 })
             }
-            (Law::Tabulate, [_, Sym::Vector(items)]) => Sym::from(Collection {
+            (Transfer::Tabulate, [_, Sym::Vector(items)]) => Sym::from(Collection {
                 items: items.to_vec(),
                 others: None,
             }),
-            (Law::Map, [function, source]) if let Some(source) = source.collection() => {
+            (Transfer::Map, [function, source]) if let Some(source) = source.collection() => {
                 self.map(function, &source)?.into()
             }
-            (Law::Total { product }, [Sym::Collection(terms)]) => self.total(terms, product),
-            (Law::Total { product }, [source, function])
+            (Transfer::Total { product }, [Sym::Collection(terms)]) => self.total(terms, product),
+            (Transfer::Total { product }, [source, function])
                 if let Some(source) = source.collection() =>
             {
                 let terms = self.map(function, &source)?;
                 self.total(&terms, product)
             }
-            _ => Sym::Unknown,
+            _ => Sym::Any,
         })
     }
 
@@ -90,38 +90,53 @@ impl Solver<'_, '_> {
         let other = source
             .others
             .clone()
-            .map(|span| image(&Sym::Within(span)))
+            .map(|interval| image(&Sym::Within(interval)))
             .transpose()?;
         Ok(Collection {
             items,
-            others: other.map(|other| self.span(&other)),
+            others: other.map(|other| self.interval(&other)),
         })
     }
 
     fn total(&self, terms: &Collection, product: bool) -> Sym {
-        let neutral = Span::between(product.into(), product.into());
+        let neutral = Interval::between(product.into(), product.into());
         let of_others = match &terms.others {
             None => neutral,
-            Some(other) if !product => other.mul(&Span::naturals()),
-            Some(other) if other.is_within(&Span::at_least(1.into())) => Span::at_least(1.into()),
-            Some(other) if other.is_natural() => Span::naturals(),
-            Some(_) => Span::default(),
+            Some(other) if !product => other.mul(&Interval::naturals()),
+            Some(other) if other.is_within(&Interval::at_least(1.into())) => {
+                Interval::at_least(1.into())
+            }
+            Some(other) if other.is_natural() => Interval::naturals(),
+            Some(_) => Interval::default(),
         };
-        let join = if product { Span::mul } else { Span::add };
-        let spans = terms.items.iter().map(|item| self.span(item));
-        Sym::Within(spans.fold(of_others, |total, span| join(&total, &span)))
+        let join = if product {
+            Interval::mul
+        } else {
+            Interval::add
+        };
+        let intervals = terms.items.iter().map(|item| self.interval(item));
+        Sym::Within(intervals.fold(of_others, |total, interval| join(&total, &interval)))
     }
 
-    pub fn relate_collections(&mut self, law: Law, args: &[Sym], want: bool) -> Eval<bool> {
-        match (law, args, want) {
-            (Law::Member { collection }, _, false) if let Sym::Collection(_) = args[collection] => {
+    pub fn relate_collections(
+        &mut self,
+        transfer: Transfer,
+        args: &[Sym],
+        want: bool,
+    ) -> Eval<bool> {
+        match (transfer, args, want) {
+            (Transfer::Member { collection }, _, false)
+                if let Sym::Collection(_) = args[collection] =>
+            {
                 let mut items = args[collection].items();
                 Ok(items.all(|item| self.differ(&item, &args[1 - collection])))
             }
-            (Law::Subset | Law::Part, [Sym::Collection(part), Sym::Known(whole)], true) => {
-                self.assume_part(&part.items, whole)
-            }
-            (Law::Pairwise, [relation, Sym::Collection(collection)], true) => {
+            (
+                Transfer::Subset | Transfer::Part,
+                [Sym::Collection(part), Sym::Known(whole)],
+                true,
+            ) => self.assume_part(&part.items, whole),
+            (Transfer::Pairwise, [relation, Sym::Collection(collection)], true) => {
                 for (at, first) in collection.items.iter().enumerate() {
                     let related = self.apply(relation, first.clone())?;
                     let later = collection.items[at + 1..].iter().cloned();
@@ -155,60 +170,60 @@ impl Solver<'_, '_> {
 
 /// Builds the collections that matter, depth first.
 struct Builder<'b> {
-    sieve: &'b Sieve<'b>,
-    base: &'b Domain,
+    filter: &'b Filter<'b>,
+    arrangement: Arrangement,
     /// All that can be an element, in ascending order.
     elements: Vec<Value>,
-    others: Span,
+    others: Interval,
     questions_left: usize,
     start: Vec<Value>,
     found: Vec<Value>,
 }
 
-impl Sieve<'_> {
+impl Filter<'_> {
     /// For a domain of collections, those that may matter, if they are few enough to list.
-    pub fn collections(&self, machine: &mut Machine, questions: usize) -> Eval<Option<Vec<Value>>> {
-        let Some(base) = machine.speculate(|machine| machine.unwrapped(&self.domain))? else {
+    pub fn collections(&self, solver: &mut Solver, questions: usize) -> Eval<Option<Vec<Value>>> {
+        let Some(base) = solver.attempt(|cx| unwrapped(cx, self.domain))? else {
             return Ok(None);
         };
-        let (Domain::List(element) | Domain::Multiset(element) | Domain::Finset(element)) = &*base
-        else {
+        let Some(Collections(arrangement, element)) = base.of_kind() else {
             return Ok(None);
         };
-        let Some(elements) = self.possible_elements(machine, element, questions)? else {
+        let Some(elements) = self.possible_elements(solver, element, questions)? else {
             return Ok(None);
         };
-        let spans = elements.iter().map(super::hole::span_around);
+        let intervals = elements.iter().map(super::unknown::interval_around);
         let mut builder = Builder {
-            sieve: self,
-            base: &base,
-            others: spans.reduce(|a, b| a.hull(&b)).unwrap_or_default(),
+            filter: self,
+            arrangement: *arrangement,
+            others: intervals.reduce(|a, b| a.hull(&b)).unwrap_or_default(),
             elements,
             questions_left: questions,
             start: Vec::new(),
             found: Vec::new(),
         };
-        if !builder.extend(machine, 0)? {
+        if builder.extend(solver, 0)?.is_break() {
             return Ok(None);
         }
-        let found = machine.admitted(&self.domain, Value::multiset(builder.found))?;
-        Ok(Some(found.items()?.to_vec()))
+        builder.found.sort_unstable();
+        solver
+            .compute(|cx| cx.admitted(self.domain, builder.found))
+            .map(Some)
     }
 
     fn possible_elements(
         &self,
-        machine: &mut Machine,
-        element: &Arc<Domain>,
+        solver: &mut Solver,
+        element: &Domain,
         questions: usize,
     ) -> Eval<Option<Vec<Value>>> {
-        let mut solver = Solver::new(machine);
-        (solver.fuel, solver.unrolls) = (FUEL, true);
+        solver.restart(true);
         let Some(pattern) = solver.unknown_in(element, true)? else {
             return Ok(Some(Vec::new()));
         };
         let collection = Sym::from(Collection {
             items: vec![pattern.sym()],
-            others: Some(solver.span(&pattern.sym())),
+            others: Some(solver.interval(&pattern.sym())),
         });
         let mut assume = |solver: &mut Solver| self.assume(solver, &collection);
         match solver.solve(&mut assume)? {
@@ -219,37 +234,32 @@ impl Sieve<'_> {
 }
 
 impl Builder<'_> {
-    /// Goes on from `start` with the elements from position `first`. Says whether it got to the end.
-    fn extend(&mut self, machine: &mut Machine, first: usize) -> Eval<bool> {
+    /// Goes on from `start` with the elements from position `first`. Breaks if there are too many.
+    fn extend(&mut self, solver: &mut Solver, first: usize) -> Eval<ControlFlow<()>> {
         self.found.push(Value::list(self.start.clone()));
         for at in first..self.elements.len() {
             let Some(left) = self.questions_left.checked_sub(1) else {
-                return Ok(false);
+                return Ok(Break(()));
             };
             self.questions_left = left;
             self.start.push(self.elements[at].clone());
-            let next = match self.base {
-                Domain::List(_) => 0,
-                Domain::Multiset(_) => at,
-                _ => at + 1,
-            };
-            if self.is_possible(machine)?
-                && (self.start.len() > LONGEST || !self.extend(machine, next)?)
+            let next = self.arrangement.first_after(at);
+            if self.is_possible(solver)?
+                && (self.start.len() > LONGEST || self.extend(solver, next)?.is_break())
             {
-                return Ok(false);
+                return Ok(Break(()));
             }
             self.start.pop();
         }
-        Ok(true)
+        Ok(Continue(()))
     }
 
-    fn is_possible(&self, machine: &mut Machine) -> Eval<bool> {
-        let mut solver = Solver::new(machine);
-        (solver.fuel, solver.unrolls) = (FUEL, true);
+    fn is_possible(&self, solver: &mut Solver) -> Eval<bool> {
+        solver.restart(true);
         let collection = Collection {
             items: self.start.iter().cloned().map(Sym::Known).collect(),
             others: Some(self.others.clone()),
         };
-        self.sieve.assume(&mut solver, &collection.into())
+        self.filter.assume(solver, &collection.into())
     }
 }

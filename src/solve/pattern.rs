@@ -1,19 +1,16 @@
 //! Unknown values of a domain, in parts.
 
-use std::sync::Arc;
-
-use super::hole::Hole;
 use super::symbolic::{Solver, Sym};
-use crate::domain::Domain;
-use crate::eval::{Eval, Machine};
-use crate::value::Value;
+use super::unknown::Unknown;
+use crate::domain::{Functions, Inductive, Integers, Proofs, Wrapper, unwrapped};
+use crate::value::{Context, Domain, Eval, Stop, Value};
 
 /// A function on a larger `Fin n` is not taken apart.
 const LONGEST_VECTOR: usize = 16;
 
 pub struct Pattern {
     pub parts: Parts,
-    domain: Arc<Domain>,
+    domain: Domain,
 }
 
 pub enum Parts {
@@ -33,16 +30,16 @@ fn structure(fields: &[Option<Pattern>]) -> Sym {
 impl Pattern {
     pub fn sym(&self) -> Sym {
         match &self.parts {
-            Parts::Whole(hole) => Sym::Hole(*hole),
+            Parts::Whole(unknown) => Sym::Unknown(*unknown),
             Parts::Fields(fields) => structure(fields),
             Parts::Vector(items) => Sym::Vector(items.iter().map(Pattern::sym).collect()),
         }
     }
 
-    /// Its holes from left to right, each with its domain.
-    pub fn leaves(&self) -> Vec<(usize, &Arc<Domain>)> {
+    /// Its unknowns from left to right, each with its domain.
+    pub fn leaves(&self) -> Vec<(usize, &Domain)> {
         match &self.parts {
-            Parts::Whole(hole) => vec![(*hole, &self.domain)],
+            Parts::Whole(unknown) => vec![(*unknown, &self.domain)],
             Parts::Fields(fields) => fields.iter().flatten().flat_map(Pattern::leaves).collect(),
             Parts::Vector(items) => items.iter().flat_map(Pattern::leaves).collect(),
         }
@@ -51,12 +48,12 @@ impl Pattern {
     /// The value that has these leaves, if it is in the domain.
     pub fn fill(
         &self,
-        machine: &mut Machine,
+        cx: &mut Context,
         leaves: &mut dyn Iterator<Item = Value>,
     ) -> Eval<Option<Value>> {
         let mut fill_all = |parts: &mut dyn Iterator<Item = Option<&Pattern>>| {
             parts
-                .map(|part| part.map_or(Ok(Some(Value::Unit)), |part| part.fill(machine, leaves)))
+                .map(|part| part.map_or(Ok(Some(Value::Unit)), |part| part.fill(cx, leaves)))
                 .collect::<Eval<Option<Vec<_>>>>()
         };
         let value = match &self.parts {
@@ -66,14 +63,15 @@ impl Pattern {
             }
             Parts::Fields(fields) => match fill_all(&mut fields.iter().map(Option::as_ref))? {
                 Some(row) => {
-                    let base = machine.unwrapped(&self.domain)?;
-                    machine.has_proofs(&base, &row)?.then(|| Value::tuple(row))
+                    let base = unwrapped(cx, &self.domain)?;
+                    let structure: &Inductive = base.of_kind().ok_or_else(Stop::undefined)?;
+                    structure.has_proofs(cx, &row)?.then(|| Value::tuple(row))
                 }
                 None => None,
             },
         };
         Ok(match value {
-            Some(value) if machine.admits(&self.domain, &value)? => Some(value),
+            Some(value) if self.domain.admits(cx, &value)? => Some(value),
             _ => None,
         })
     }
@@ -82,52 +80,49 @@ impl Pattern {
 impl Solver<'_, '_> {
     /// A new unknown, or nothing if the domain is empty. If `split`, a structure or a vector gets
     /// one unknown for each part, so that `p.1 + p.2 = n` bounds `p`.
-    pub fn unknown_in(&mut self, domain: &Arc<Domain>, split: bool) -> Eval<Option<Pattern>> {
+    pub fn unknown_in(&mut self, domain: &Domain, split: bool) -> Eval<Option<Pattern>> {
         let pattern = self.pattern(domain, split)?;
-        let is_empty = self.holes.iter().any(|hole| hole.span.is_empty());
+        let is_empty = self
+            .unknowns
+            .iter()
+            .any(|unknown| unknown.interval.is_empty());
         let possible = !is_empty && self.assume_conditions(domain, pattern.sym())?;
         Ok(possible.then_some(pattern))
     }
 
-    fn pattern(&mut self, domain: &Arc<Domain>, split: bool) -> Eval<Pattern> {
-        let first = self.holes.len();
-        let parts = match &**domain {
-            Domain::Integers(span) => Some(self.whole(Hole::integers(span.clone()))),
-            Domain::Wrapper(shape, descriptions) => {
-                let base = (self.machine).speculate(|m| m.wrapped(*shape, descriptions))?;
+    fn pattern(&mut self, domain: &Domain, split: bool) -> Eval<Pattern> {
+        let first = self.unknowns.len();
+        let parts = match domain.of_kind() {
+            Some(Integers(interval)) => Some(self.whole(Unknown::integers(interval.clone()))),
+            _ if let Some(wrapper) = domain.of_kind::<Wrapper>() => {
+                let base = self.attempt(|cx| wrapper.base(cx))?;
                 let pattern = base.map(|base| self.pattern(&base, split)).transpose()?;
                 pattern.map(|pattern| pattern.parts)
             }
-            Domain::Inductive(..) if split => self.fields(domain)?.map(Parts::Fields),
-            Domain::Pi(arguments, codomain) if split => {
-                self.vector(arguments, codomain)?.map(Parts::Vector)
-            }
+            _ if split && let Some(own) = domain.of_kind() => self.fields(own)?.map(Parts::Fields),
+            _ if split && let Some(own) = domain.of_kind() => self.vector(own)?.map(Parts::Vector),
             _ => None,
         };
         Ok(Pattern {
             parts: parts.unwrap_or_else(|| {
-                self.holes.truncate(first);
-                self.whole(Hole::default())
+                self.unknowns.truncate(first);
+                self.whole(Unknown::default())
             }),
             domain: domain.clone(),
         })
     }
 
-    fn whole(&mut self, hole: Hole) -> Parts {
-        self.holes.push(hole);
-        Parts::Whole(self.holes.len() - 1)
+    fn whole(&mut self, unknown: Unknown) -> Parts {
+        self.unknowns.push(unknown);
+        Parts::Whole(self.unknowns.len() - 1)
     }
 
-    fn fields(&mut self, domain: &Domain) -> Eval<Option<Vec<Option<Pattern>>>> {
-        let Domain::Inductive(shape, descriptions) = domain else {
+    fn fields(&mut self, inductive: &Inductive) -> Eval<Option<Vec<Option<Pattern>>>> {
+        if !inductive.is_structure() {
             return Ok(None);
-        };
-        let constructor = match self.machine.runtime.shape(*shape).constructors.as_slice() {
-            [only] if !only.is_recursive() => only,
-            _ => return Ok(None),
-        };
+        }
         let mut fields = Vec::new();
-        for (role, description) in constructor.roles().zip(descriptions) {
+        for (role, description) in inductive.fields() {
             if !role.is_data() {
                 fields.push(None);
                 continue;
@@ -143,16 +138,18 @@ impl Solver<'_, '_> {
     }
 
     /// Functions into a finite type are left whole: their listing is made once and kept.
-    fn vector(&mut self, arguments: &Domain, codomain: &Value) -> Eval<Option<Vec<Pattern>>> {
+    fn vector(&mut self, functions: &Functions) -> Eval<Option<Vec<Pattern>>> {
+        let arguments = &functions.arguments;
         let length = arguments.small_count().filter(|length| {
-            *length <= LONGEST_VECTOR && *arguments == Domain::fin((*length).into())
+            *length <= LONGEST_VECTOR
+                && arguments.of_kind() == Some(&Integers::fin((*length).into()))
         });
-        let results = |machine: &mut Machine| {
+        let results = |cx: &mut Context| {
             (0..length.unwrap_or(0))
-                .map(|at| machine.codomain(codomain, &at.into()))
+                .map(|at| functions.results_at(cx, &at.into()))
                 .collect::<Eval<Vec<_>>>()
         };
-        let results = self.machine.speculate(results)?.unwrap_or_default();
+        let results = self.attempt(results)?.unwrap_or_default();
         if results.iter().all(|own| own.small_count().is_some()) {
             return Ok(None);
         }
@@ -163,29 +160,24 @@ impl Solver<'_, '_> {
 
     /// Assumes the proof fields of a structure.
     pub fn assume_conditions(&mut self, domain: &Domain, value: Sym) -> Eval<bool> {
-        let (Domain::Wrapper(id, descriptions) | Domain::Inductive(id, descriptions)) = domain
-        else {
-            return Ok(*domain != Domain::Proof(false));
-        };
-        let shape = self.machine.runtime.shape(*id);
-        let fields = match (shape.sole_field, &value) {
-            (Some(position), _) => {
-                let base = self
-                    .machine
-                    .speculate(|machine| machine.wrapped(*id, descriptions))?;
-                if !base.map_or(Ok(true), |base| {
-                    self.assume_conditions(&base, value.clone())
-                })? {
+        let (structure, fields) = match domain.of_kind::<Wrapper>() {
+            Some(wrapper) => {
+                if let Some(base) = self.attempt(|cx| wrapper.base(cx))?
+                    && !self.assume_conditions(&base, value.clone())?
+                {
                     return Ok(false);
                 }
-                let mut fields = vec![Sym::Known(Value::Unit); descriptions.len()];
-                fields[position] = value;
-                Sym::Data(0, fields.into())
+                let mut fields =
+                    vec![Sym::Known(Value::Unit); wrapper.structure.descriptions.len()];
+                fields[wrapper.field] = value;
+                (&wrapper.structure, Sym::Data(0, fields.into()))
             }
-            (None, Sym::Data(..)) => value,
-            _ => return Ok(true),
+            None if let (Some(structure), Sym::Data(..)) = (domain.of_kind(), &value) => {
+                (structure, value)
+            }
+            None => return Ok(domain.of_kind() != Some(&Proofs(false))),
         };
-        for (role, description) in shape.constructors[0].roles().zip(descriptions) {
+        for (role, description) in structure.fields() {
             if !role.is_data()
                 && !self.assume_at(&Sym::Known(description.clone()), fields.clone(), true)?
             {

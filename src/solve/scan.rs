@@ -1,19 +1,19 @@
 //! Visits the values of a domain that can matter to a quantifier or a set.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::Arc;
 
 use dashu_base::BitTest;
 use dashu_int::IBig;
 use rustc_hash::FxHashSet;
 
-use super::Span;
-use super::candidates::{Candidates, Sieve};
-use super::horizon::WINDOW_FACTOR;
-use crate::domain::Domain;
-use crate::eval::{Cause, Eval, Machine};
-use crate::search::Limit;
-use crate::value::Value;
+use super::candidates::{Candidates, Filter};
+
+use crate::domain::{Booleans, Integers, Proofs, Reals};
+use crate::eval::Machine;
+use crate::limits::Limit;
+use crate::value::{
+    Answer, Cause, Context, Coverage, Domain, Eval, Goal, Interval, Value, Visitor,
+};
 
 /// So few values are quicker to try than to reason about.
 const FEW: usize = 32;
@@ -22,171 +22,122 @@ const LONGEST_EXHAUSTIVE: usize = 1 << 24;
 /// How much further than an unbounded one such a long range is searched.
 const LONG_RANGE_FACTOR: u64 = 64;
 
-/// The values that matter are those at which the predicate is `want`.
-#[derive(Clone, Copy)]
-pub struct Goal<'a> {
-    pub(super) predicate: Option<&'a Value>,
-    pub(super) want: bool,
-    patience: u64,
-}
+/// The questions about blocks that the solver may fail to answer before it is no longer asked. It is
+/// enough to bisect a block of 2⁴⁸ integers down to a single solution.
+const CREDIT: i64 = 48;
 
-impl<'a> Goal<'a> {
-    pub const EVERY_VALUE: Self = Self {
-        predicate: None,
-        want: true,
-        patience: 0,
-    };
-
-    pub fn new(predicate: &'a Value, want: bool) -> Self {
-        Self {
-            predicate: Some(predicate),
-            want,
-            patience: 0,
-        }
-    }
-
-    /// Tries at least this many values before it cuts the search off.
-    pub fn patient(self, patience: u64) -> Self {
-        Self { patience, ..self }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Coverage {
-    /// Every value that matters was visited.
-    Whole,
-    /// The visitor ended it.
-    Stopped,
-    CutOff {
-        tried: u64,
-    },
-}
-
-impl Coverage {
-    /// After a cut-off: whether what was last found, after `tried` values, lies well before it.
-    pub fn has_settled(self, last_found: u64) -> bool {
-        !matches!(self, Coverage::CutOff { tried } if last_found * WINDOW_FACTOR > tried)
-    }
-}
-
-/// Gets each value, and the number of values tried before it.
-type Visitor<'v> = dyn FnMut(&mut Machine, &Value, u64) -> Eval<ControlFlow<()>> + 'v;
-
-struct Scan<'s, 'v> {
-    domain: &'s Arc<Domain>,
+struct Scan<'s, 'v, 'a> {
+    domain: &'s Domain,
     goal: Goal<'s>,
-    visitor: &'s mut Visitor<'v>,
+    visitor: &'s mut Visitor<'v, Machine<'a>>,
+    /// Whether all that went into choosing the values was exact.
+    exact: bool,
     tried: u64,
     /// Where the search is cut off, if anywhere.
     window: Option<u64>,
-    /// The solver is asked about blocks of integers for as long as that pays.
+    /// Each block that the solver cannot rule out costs 1, and each that it can earns 2.
     credit: i64,
     /// The values visited, where a second pass may follow.
     seen: Option<FxHashSet<Value>>,
 }
 
-impl Machine<'_> {
-    /// Natural numbers come in ascending order. Some values that do not matter are visited too.
-    /// A search that is cut off counts as a guess.
-    pub fn scan(
-        &mut self,
-        domain: &Arc<Domain>,
-        goal: Goal,
-        visitor: &mut Visitor,
-    ) -> Eval<Coverage> {
-        let mut scan = Scan {
-            domain,
-            goal,
-            visitor,
-            tried: 0,
-            window: None,
-            credit: 0,
-            seen: None,
-        };
-        let coverage = match scan.run(self)? {
-            Break(coverage) => coverage,
-            // Not every real number is ever tried, whatever the solver says.
-            Continue(()) if **domain == Domain::Reals => Coverage::CutOff { tried: scan.tried },
-            Continue(()) => Coverage::Whole,
-        };
-        if matches!(coverage, Coverage::CutOff { .. }) {
-            if !self.horizon.window(goal.want).1 {
-                return Err(Cause::Inconclusive.into());
-            }
-            self.guess();
+/// As [`crate::value::Host::scan`]. One that is cut off is inexact.
+pub fn scan<'a>(
+    machine: &mut Machine<'a>,
+    domain: &Domain,
+    goal: Goal,
+    visitor: &mut Visitor<Machine<'a>>,
+) -> Eval<Answer<Coverage>> {
+    let mut scan = Scan {
+        domain,
+        goal,
+        visitor,
+        exact: true,
+        tried: 0,
+        window: None,
+        credit: 0,
+        seen: None,
+    };
+    let coverage = match scan.run(machine)? {
+        Break(coverage) => coverage,
+        // Not every real number is ever tried, whatever the solver says.
+        Continue(()) if domain.of_kind::<Reals>().is_some() => {
+            Coverage::CutOff { tried: scan.tried }
         }
-        Ok(coverage)
+        Continue(()) => Coverage::Whole,
+    };
+    let is_cut_off = matches!(coverage, Coverage::CutOff { .. });
+    if is_cut_off && !machine.cutoff.window(goal.want).1 {
+        return Err(Cause::Inconclusive.into());
     }
-
-    /// All values of a domain, if it is evidently finite.
-    pub fn elements(&mut self, domain: &Arc<Domain>) -> Eval<Option<Vec<Value>>> {
-        let listing = self.list(domain, None)?;
-        if listing.complete {
-            self.spend(listing.values.len() as u64 / 4)?;
-            return Ok(Some(
-                listing
-                    .values
-                    .iter()
-                    .map(|(_, value)| value.clone())
-                    .collect(),
-            ));
-        }
-        if matches!(**domain, Domain::Inductive(..)) {
-            self.solved_elements(domain)
-        } else {
-            Ok(None)
-        }
-    }
-
-    /// All values of a structure whose proof fields leave finitely many.
-    pub fn solved_elements(&mut self, domain: &Arc<Domain>) -> Eval<Option<Vec<Value>>> {
-        let sieve = Sieve::new(domain, Goal::EVERY_VALUE);
-        Ok(match sieve.candidates(self)? {
-            Candidates::Listed(values) => Some(values),
-            Candidates::Integers(span)
-                if span
-                    .count()
-                    .is_some_and(|count| count <= LONGEST_EXHAUSTIVE) =>
-            {
-                self.reserve(span.count().unwrap_or_default())?;
-                let all = Value::list(span.values().map(Value::from).collect());
-                Some(self.admitted(domain, all)?.items()?.to_vec())
-            }
-            Candidates::Integers(_) => None,
-            Candidates::Open => sieve.exhaust(self)?,
-        })
-    }
+    Ok(Answer::exactly(coverage).given(scan.exact && !is_cut_off))
 }
 
-impl Scan<'_, '_> {
-    fn run(&mut self, machine: &mut Machine) -> Eval<ControlFlow<Coverage>> {
-        let sieve = Sieve::new(self.domain, self.goal);
-        let candidates = match &**self.domain {
-            Domain::Integers(span) if span.count().is_some_and(|count| count <= FEW) => {
-                Candidates::Integers(span.clone())
+/// As [`crate::value::Host::solve`].
+pub fn elements(machine: &mut Machine, domain: &Domain) -> Eval<Answer<Option<Vec<Value>>>> {
+    let filter = Filter::new(domain, Goal::new(None, true));
+    let Answer { value, exact } = filter.candidates(machine)?;
+    let found = match value {
+        Candidates::Listed(values) => Answer::exactly(Some(values)),
+        Candidates::Integers(interval)
+            if let Some(count @ ..=LONGEST_EXHAUSTIVE) = interval.count() =>
+        {
+            machine.reserve(count)?;
+            let all = interval.values().map(Value::from).collect();
+            machine.compute(|cx| cx.admitted(domain, all))?.map(Some)
+        }
+        Candidates::Integers(_) => Answer::exactly(None),
+        Candidates::Open => filter.exhaust(machine)?,
+    };
+    Ok(found.given(exact))
+}
+
+impl<'a> Scan<'_, '_, 'a> {
+    fn compute<T>(
+        &mut self,
+        machine: &mut Machine,
+        work: impl FnOnce(&mut Context, &Domain) -> Eval<T>,
+    ) -> Eval<T> {
+        Ok(machine
+            .compute(|cx| work(cx, self.domain))?
+            .into_part(&mut self.exact))
+    }
+
+    fn run(&mut self, machine: &mut Machine<'a>) -> Eval<ControlFlow<Coverage>> {
+        let filter = Filter::new(self.domain, self.goal);
+        let candidates = match self.domain.of_kind() {
+            Some(Integers(interval)) if interval.count().is_some_and(|count| count <= FEW) => {
+                Candidates::Integers(interval.clone())
             }
-            Domain::Bool | Domain::Prop | Domain::Proof(_) => Candidates::Open,
-            _ => sieve.candidates(machine)?,
+            _ if self.domain.of_kind::<Booleans>().is_some()
+                || self.domain.of_kind::<Proofs>().is_some() =>
+            {
+                Candidates::Open
+            }
+            _ => filter.candidates(machine)?.into_part(&mut self.exact),
         };
         let window = machine
-            .horizon
+            .cutoff
             .window(self.goal.want)
             .0
-            .max(self.goal.patience);
+            .max(self.goal.least_tries);
         match candidates {
             Candidates::Listed(values) => self.visit_all(machine, &values),
-            Candidates::Integers(span) => {
-                if span.count().is_none_or(|count| count > LONGEST_EXHAUSTIVE) {
-                    self.window = Some(if span.is_bounded() {
+            Candidates::Integers(interval) => {
+                if interval
+                    .count()
+                    .is_none_or(|count| count > LONGEST_EXHAUSTIVE)
+                {
+                    self.window = Some(if interval.is_bounded() {
                         window * LONG_RANGE_FACTOR
                     } else {
                         window
                     });
                 }
-                self.integers(machine, &sieve, &span)
+                self.integers(machine, &filter, &interval)
             }
             Candidates::Open => {
-                match machine.list(self.domain, None) {
+                match self.compute(machine, |cx, own| cx.list(own, None)) {
                     Ok(all) if all.complete => {
                         return self.visit_all(machine, all.values.iter().map(|(_, v)| v));
                     }
@@ -195,7 +146,9 @@ impl Scan<'_, '_> {
                 }
                 self.seen = Some(FxHashSet::default());
                 match self.by_size(machine, window)? {
-                    Break(Coverage::CutOff { .. }) if let Some(all) = sieve.exhaust(machine)? => {
+                    Break(Coverage::CutOff { .. })
+                        if let Some(all) = filter.exhaust(machine)?.into_part(&mut self.exact) =>
+                    {
                         let seen = self.seen.take().unwrap_or_default();
                         self.window = None;
                         self.visit_all(machine, all.iter().filter(|value| !seen.contains(value)))
@@ -208,7 +161,7 @@ impl Scan<'_, '_> {
 
     fn visit(
         &mut self,
-        machine: &mut Machine,
+        machine: &mut Machine<'a>,
         value: &Value,
         is_admitted: bool,
     ) -> Eval<ControlFlow<Coverage>> {
@@ -221,22 +174,22 @@ impl Scan<'_, '_> {
         if let Some(seen) = &mut self.seen {
             seen.insert(value.clone());
         }
-        if !is_admitted && !machine.admits(self.domain, value)? {
+        if !is_admitted && !self.compute(machine, |cx, own| own.admits(cx, value))? {
             return Ok(Continue(()));
         }
-        let outer = machine.horizon;
+        let outer = machine.cutoff;
         if self.window.is_some() {
-            machine.horizon = outer.within_open(self.tried - 1, self.goal.want);
+            machine.cutoff = outer.within_open(self.tried - 1, self.goal.want);
         }
         let flow = (self.visitor)(machine, value, self.tried - 1);
-        machine.horizon = outer;
+        machine.cutoff = outer;
         Ok(flow?.map_break(|()| Coverage::Stopped))
     }
 
-    fn visit_all<'a>(
+    fn visit_all<'i>(
         &mut self,
-        machine: &mut Machine,
-        values: impl IntoIterator<Item = &'a Value>,
+        machine: &mut Machine<'a>,
+        values: impl IntoIterator<Item = &'i Value>,
     ) -> Eval<ControlFlow<Coverage>> {
         for value in values {
             if let Break(coverage) = self.visit(machine, value, true)? {
@@ -246,11 +199,11 @@ impl Scan<'_, '_> {
         Ok(Continue(()))
     }
 
-    fn by_size(&mut self, machine: &mut Machine, window: u64) -> Eval<ControlFlow<Coverage>> {
+    fn by_size(&mut self, machine: &mut Machine<'a>, window: u64) -> Eval<ControlFlow<Coverage>> {
         // A condition may leave few values, so the work of looking for them is bounded too.
         let last_step = machine.steps() + window * 4096;
         for size in 0..=window {
-            let listing = match machine.list(self.domain, Some(size)) {
+            let listing = match self.compute(machine, |cx, own| cx.list(own, Some(size))) {
                 Err(stop) if self.tried > 0 && stop.limit() == Some(Limit::CollectionSize) => break,
                 listing => listing?,
             };
@@ -273,37 +226,38 @@ impl Scan<'_, '_> {
     /// Works outwards from the value nearest 0, in blocks that double.
     fn integers(
         &mut self,
-        machine: &mut Machine,
-        sieve: &Sieve,
-        span: &Span,
+        machine: &mut Machine<'a>,
+        filter: &Filter,
+        interval: &Interval,
     ) -> Eval<ControlFlow<Coverage>> {
         const FARTHEST: usize = 4096;
-        if span.count().is_some_and(|count| count <= FEW) {
-            return self.block(machine, sieve, span);
+        if interval.count().is_some_and(|count| count <= FEW) {
+            return self.block(machine, filter, interval);
         }
-        self.credit = 48;
-        let clamped = span.low.clone().unwrap_or_default().max(IBig::ZERO);
-        let origin = span
+        self.credit = CREDIT;
+        let clamped = interval.low.clone().unwrap_or_default().max(IBig::ZERO);
+        let origin = interval
             .high
             .clone()
             .map_or(clamped.clone(), |high| high.min(clamped));
-        let mut done = Span::between(origin.clone(), &origin - IBig::ONE);
+        let mut done = Interval::between(origin.clone(), &origin - IBig::ONE);
         for bits in 3..FARTHEST {
-            let reach = Span::between(&origin - (IBig::ONE << bits), &origin + (IBig::ONE << bits));
-            let above = Span {
+            let reach =
+                Interval::between(&origin - (IBig::ONE << bits), &origin + (IBig::ONE << bits));
+            let above = Interval {
                 low: done.high.map(|n| n + 1),
                 high: reach.high.clone(),
             };
-            let below = Span {
+            let below = Interval {
                 low: reach.low.clone(),
                 high: done.low.map(|n| n - 1),
             };
             for block in [above, below] {
-                if let Break(coverage) = self.block(machine, sieve, &block.meet(span))? {
+                if let Break(coverage) = self.block(machine, filter, &block.meet(interval))? {
                     return Ok(Break(coverage));
                 }
             }
-            if span.is_within(&reach) {
+            if interval.is_within(&reach) {
                 return Ok(Continue(()));
             }
             done = reach;
@@ -313,34 +267,39 @@ impl Scan<'_, '_> {
 
     fn block(
         &mut self,
-        machine: &mut Machine,
-        sieve: &Sieve,
-        block: &Span,
+        machine: &mut Machine<'a>,
+        filter: &Filter,
+        block: &Interval,
     ) -> Eval<ControlFlow<Coverage>> {
         let is_short = block.count().is_some_and(|count| count <= FEW / 2);
         if let (false, true, Some(low), Some(high)) =
             (is_short, self.credit > 0, &block.low, &block.high)
         {
-            if !sieve.may_hold_within(machine, block)? {
-                // Bisecting towards a single solution fails about as often as it succeeds.
+            if !filter.may_hold_within(machine, block)? {
+                // Bisecting towards a single solution fails about as often as it succeeds. The cap
+                // keeps a long empty stretch from paying for a dense one after it.
                 self.credit = (self.credit + 2)
-                    .min(48 + 2 * (high - low).bit_len() as i64)
+                    .min(CREDIT + 2 * (high - low).bit_len() as i64)
                     .max(self.credit);
                 return Ok(Continue(()));
             }
             self.credit -= 1;
             let middle: IBig = (low + high) >> 1;
-            let flow = self.block(machine, sieve, &Span::between(low.clone(), middle.clone()))?;
+            let flow = self.block(
+                machine,
+                filter,
+                &Interval::between(low.clone(), middle.clone()),
+            )?;
             if flow.is_break() {
                 return Ok(flow);
             }
             return self.block(
                 machine,
-                sieve,
-                &Span::between(middle + IBig::ONE, high.clone()),
+                filter,
+                &Interval::between(middle + IBig::ONE, high.clone()),
             );
         }
-        let is_admitted = matches!(**self.domain, Domain::Integers(_));
+        let is_admitted = self.domain.of_kind::<Integers>().is_some();
         for value in block.values() {
             if let Break(coverage) = self.visit(machine, &value.into(), is_admitted)? {
                 return Ok(Break(coverage));

@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
-use super::Span;
+use super::candidates::FUEL;
 use super::collections::Collection;
-use super::hole::{Hole, span_around};
-use crate::eval::{Code, Eval, FunctionId, Machine};
-use crate::export::DefId;
-use crate::value::Value;
+use super::unknown::{Unknown, interval_around};
+use crate::eval::{Code, Machine, Place};
+use crate::value::{Answer, Context, DefId, Eval, FunctionId, Host, Interval, Value};
 
 /// The work of evaluating one node of code on intervals.
 const NODE_COST: u64 = 150;
@@ -18,16 +17,17 @@ const DEEPEST: u32 = 48;
 #[derive(Clone, Debug)]
 pub enum Sym {
     Known(Value),
-    Hole(usize),
-    /// Some number in this span.
-    Within(Span),
+    Unknown(usize),
+    /// Some number in this interval.
+    Within(Interval),
     Data(u32, Rc<[Sym]>),
     /// A function on `Fin n`.
     Vector(Rc<[Sym]>),
     Cons(Rc<[Sym; 2]>),
     Collection(Rc<Collection>),
     Closure(FunctionId, Rc<[Sym]>),
-    Unknown,
+    /// Nothing is known of it.
+    Any,
 }
 
 impl Sym {
@@ -66,7 +66,7 @@ impl Sym {
             Sym::Data(_, fields) => fields.get(index).cloned(),
             _ => None,
         };
-        field.unwrap_or(Sym::Unknown)
+        field.unwrap_or(Sym::Any)
     }
 }
 
@@ -75,9 +75,18 @@ pub struct Frame {
     pub captured: Rc<[Sym]>,
 }
 
+impl Frame {
+    fn get(&self, place: Place) -> &Sym {
+        match place {
+            Place::Slot(at) => &self.slots[at],
+            Place::Captured(at) => &self.captured[at],
+        }
+    }
+}
+
 pub struct Solver<'s, 'a> {
     pub machine: &'s mut Machine<'a>,
-    pub holes: Vec<Hole>,
+    pub unknowns: Vec<Unknown>,
     /// When it runs out, everything is unknown.
     pub fuel: u32,
     /// Whether an inner `∃` may be tried at each of its values, which is slow but bounds an image.
@@ -85,38 +94,60 @@ pub struct Solver<'s, 'a> {
     /// Whether an inner quantifier with few values is tried at each, as the indices of a vector need.
     pub unrolls: bool,
     depth: u32,
+    exact: bool,
 }
 
 impl<'s, 'a> Solver<'s, 'a> {
-    pub fn new(machine: &'s mut Machine<'a>) -> Self {
-        Self {
+    /// The only way to have a solver, so that the result says whether it is exact.
+    pub fn run<T>(
+        machine: &'s mut Machine<'a>,
+        work: impl FnOnce(&mut Self) -> Eval<T>,
+    ) -> Eval<Answer<T>> {
+        let mut solver = Self {
             machine,
-            holes: Vec::new(),
-            fuel: 0,
+            unknowns: Vec::new(),
+            fuel: FUEL,
             expands: false,
             unrolls: false,
             depth: 0,
-        }
+            exact: true,
+        };
+        let value = work(&mut solver)?;
+        Ok(Answer::exactly(value).given(solver.exact))
     }
 
-    pub fn hole(&mut self, hole: Hole) -> Sym {
-        self.holes.push(hole);
-        Sym::Hole(self.holes.len() - 1)
+    /// Work that the result rests on.
+    pub fn compute<T>(&mut self, work: impl FnOnce(&mut Context) -> Eval<T>) -> Eval<T> {
+        Ok(self
+            .machine
+            .compute(|cx| work(cx))?
+            .into_part(&mut self.exact))
     }
 
-    pub fn span(&self, sym: &Sym) -> Span {
+    /// Work that the solver can do without, if it fails or is inexact.
+    pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Context) -> Eval<T>) -> Eval<Option<T>> {
+        self.machine
+            .speculate(|machine| machine.compute(|cx| work(cx)))
+    }
+
+    pub fn unknown(&mut self, unknown: Unknown) -> Sym {
+        self.unknowns.push(unknown);
+        Sym::Unknown(self.unknowns.len() - 1)
+    }
+
+    pub fn interval(&self, sym: &Sym) -> Interval {
         match sym {
-            Sym::Known(value) => span_around(value),
-            Sym::Hole(hole) => self.holes[*hole].span.clone(),
-            Sym::Within(span) => span.clone(),
-            _ => Span::default(),
+            Sym::Known(value) => interval_around(value),
+            Sym::Unknown(unknown) => self.unknowns[*unknown].interval.clone(),
+            Sym::Within(interval) => interval.clone(),
+            _ => Interval::default(),
         }
     }
 
-    /// A hole with one value left is that value.
+    /// An unknown with one value left is that value.
     pub fn resolve(&self, sym: Sym) -> Sym {
         match sym {
-            Sym::Hole(hole) => self.holes[hole].only().map_or(sym, Sym::Known),
+            Sym::Unknown(unknown) => self.unknowns[unknown].only().map_or(sym, Sym::Known),
             _ => sym,
         }
     }
@@ -128,11 +159,8 @@ impl<'s, 'a> Solver<'s, 'a> {
         Ok(self.fuel > 0)
     }
 
-    pub fn concretely(&mut self, work: impl FnOnce(&mut Machine) -> Eval) -> Eval<Sym> {
-        Ok(self
-            .machine
-            .speculate(work)?
-            .map_or(Sym::Unknown, Sym::Known))
+    pub fn concretely(&mut self, work: impl FnOnce(&mut Machine) -> Eval<Answer>) -> Eval<Sym> {
+        Ok(self.machine.speculate(work)?.map_or(Sym::Any, Sym::Known))
     }
 
     pub fn eval_all(&mut self, codes: &[Code], frame: &mut Frame) -> Eval<Vec<Sym>> {
@@ -141,16 +169,18 @@ impl<'s, 'a> Solver<'s, 'a> {
 
     pub fn eval(&mut self, code: &Code, frame: &mut Frame) -> Eval<Sym> {
         if !self.burn()? {
-            return Ok(Sym::Unknown);
+            return Ok(Sym::Any);
         }
         let sym = match code {
             Code::Const(value) => Sym::Known(value.clone()),
-            Code::Slot(slot) => frame.slots[*slot].clone(),
-            Code::Captured(index) => frame.captured[*index].clone(),
+            Code::Read(place) => frame.get(*place).clone(),
+            Code::Take(place, path) => path
+                .iter()
+                .fold(frame.get(*place).clone(), |own, at| own.field(*at)),
             Code::Op(op, args) => {
                 let args = self.eval_all(args, frame)?;
                 match Sym::all_known(&args) {
-                    Some(values) => self.concretely(|machine| (op.run)(machine, &values))?,
+                    Some(mut values) => self.concretely(|machine| op.run(machine, &mut values))?,
                     None => self.estimate(op, &args)?,
                 }
             }
@@ -158,9 +188,7 @@ impl<'s, 'a> Solver<'s, 'a> {
                 let args = self.eval_all(args, frame)?;
                 match Sym::all_known(&args) {
                     Some(values) => self.concretely(|machine| machine.call(*callee, values))?,
-                    None => self
-                        .in_call(*callee, args, Self::eval)?
-                        .unwrap_or(Sym::Unknown),
+                    None => self.in_call(*callee, args, Self::eval)?.unwrap_or(Sym::Any),
                 }
             }
             Code::Apply(parts) => {
@@ -180,29 +208,29 @@ impl<'s, 'a> Solver<'s, 'a> {
                 Some(test) => self.eval(&parts[if test { 1 } else { 2 }], frame)?,
                 None => {
                     let (yes, no) = (self.eval(&parts[1], frame)?, self.eval(&parts[2], frame)?);
-                    Sym::Within(self.span(&yes).hull(&self.span(&no)))
+                    Sym::Within(self.interval(&yes).hull(&self.interval(&no)))
                 }
             },
             Code::Junction(decisive, sides) => match self.eval(&sides[0], frame)?.truth() {
                 Some(left) if left == *decisive => Sym::Known(left.into()),
                 Some(_) => self.eval(&sides[1], frame)?,
-                None => Sym::Unknown,
+                None => Sym::Any,
             },
             Code::Not(inner) => self
                 .eval(inner, frame)?
                 .truth()
-                .map_or(Sym::Unknown, |truth| Sym::Known((!truth).into())),
+                .map_or(Sym::Any, |truth| Sym::Known((!truth).into())),
             Code::Quantify(_) | Code::Inductive(..) => self.eval_if_known(code, frame)?,
             Code::Make(tag, fields) => Sym::data(*tag, self.eval_all(fields, frame)?),
             Code::Field(index, value) => self.eval(value, frame)?.field(*index),
             Code::Match(value, arms) => {
                 match self.eval(value, frame)?.tag().and_then(|tag| arms.get(tag)) {
                     Some(arm) => self.eval(arm, frame)?,
-                    None => Sym::Unknown,
+                    None => Sym::Any,
                 }
             }
             Code::Once(_) => self.run_with_known(code, frame)?,
-            Code::Unsupported(_) => Sym::Unknown,
+            Code::Stop(_) => Sym::Any,
         };
         Ok(self.resolve(sym))
     }
@@ -210,14 +238,11 @@ impl<'s, 'a> Solver<'s, 'a> {
     /// Runs a quantifier or a type on the machine, unless it mentions an unknown.
     pub fn eval_if_known(&mut self, code: &Code, frame: &mut Frame) -> Eval<Sym> {
         let own = frame.slots.len();
-        let is_known = |sym: &Sym| self.resolve(sym.clone()).known().is_some();
-        let known = code.reads_only(own, &|slot| is_known(&frame.slots[slot]), &|at| {
-            is_known(&frame.captured[at])
-        });
-        if known {
+        let is_known = |place| self.resolve(frame.get(place).clone()).known().is_some();
+        if code.reads_only(own, &is_known) {
             self.run_with_known(code, frame)
         } else {
-            Ok(Sym::Unknown)
+            Ok(Sym::Any)
         }
     }
 
@@ -248,11 +273,11 @@ impl<'s, 'a> Solver<'s, 'a> {
             }
             (Sym::Vector(items), Sym::Known(index)) => {
                 let item = index.count().ok().and_then(|at| items.get(at));
-                Ok(item.map_or(Sym::Unknown, |item| self.resolve(item.clone())))
+                Ok(item.map_or(Sym::Any, |item| self.resolve(item.clone())))
             }
             (_, argument) => Ok(self
                 .in_function(function, argument, Self::eval)?
-                .unwrap_or(Sym::Unknown)),
+                .unwrap_or(Sym::Any)),
         }
     }
 

@@ -1,24 +1,39 @@
-//! The parts of a compound value.
+//! The parts of a compound value: what is known of them without a walk, and how they are freed.
 
 use triomphe::{Arc, ThinArc};
 
 use super::Value;
 
-/// A value of at most this weight is shallow enough to walk on whatever stack is left.
-const LIGHT: u64 = 256;
-const STACK_RESERVE: usize = 512 << 10;
-const STACK_SEGMENT: usize = 16 << 20;
+/// A value of at most this weight is shallow enough to free by recursion.
+pub(super) const LIGHT: u64 = 256;
 
-/// A shared, immutable sequence of values.
+/// A shared sequence of values, of fixed length.
 #[derive(Clone, Debug)]
 pub struct Items(ThinArc<Summary, Value>);
 
-/// Kept with the items because parts are shared: a tree of 60 allocations can have 2⁶⁰ leaves, and
-/// no walk over it would end.
-#[derive(Debug)]
-struct Summary {
-    weight: u32,
-    is_ground: bool,
+/// Kept with the parts because they are shared: a tree of 60 allocations can have 2⁶⁰ leaves, and no
+/// walk over it would end.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Summary {
+    pub weight: u32,
+    pub is_ground: bool,
+}
+
+impl Summary {
+    pub const EMPTY: Self = Self {
+        weight: 1,
+        is_ground: true,
+    };
+
+    pub fn with(self, parts: &[Value]) -> Self {
+        let (mut weight, mut is_ground) = (u64::from(self.weight), self.is_ground);
+        for part in parts {
+            weight += part.weight();
+            is_ground &= part.is_ground();
+        }
+        let weight = weight.try_into().unwrap_or(u32::MAX);
+        Self { weight, is_ground }
+    }
 }
 
 impl Items {
@@ -26,13 +41,7 @@ impl Items {
     where
         V: AsRef<[Value]> + IntoIterator<Item = Value, IntoIter: ExactSizeIterator>,
     {
-        let (mut weight, mut is_ground) = (1, true);
-        for value in values.as_ref() {
-            weight += value.weight();
-            is_ground &= value.is_ground();
-        }
-        let weight = weight.try_into().unwrap_or(u32::MAX);
-        let summary = Summary { weight, is_ground };
+        let summary = Summary::EMPTY.with(values.as_ref());
         Self(ThinArc::from_header_and_iter(summary, values.into_iter()))
     }
 
@@ -41,36 +50,41 @@ impl Items {
         self.0.as_ptr() == other.0.as_ptr()
     }
 
+    /// Lets `take` move items out, if nothing else holds them.
     #[inline]
-    fn weight(&self) -> u64 {
-        self.0.header.header.weight.into()
+    pub fn edit<T>(&mut self, take: impl FnOnce(&mut [Value]) -> T) -> Option<T> {
+        (self.0).with_arc_mut(|shared| Arc::get_mut(shared).map(|own| take(own.slice_mut())))
     }
 
-    /// Moves out the heavy items, if nothing else holds this sequence.
-    fn release_heavy(&mut self, released: &mut Vec<Value>) {
-        self.0.with_arc_mut(|shared| {
-            if let Some(own) = Arc::get_mut(shared) {
-                let items = own.slice_mut().iter_mut();
-                let heavy = items.filter(|item| item.weight() > LIGHT);
-                released.extend(heavy.map(std::mem::take));
-            }
-        });
+    fn summary(&self) -> Summary {
+        self.0.header.header
     }
 
-    /// Frees in a loop, as recursion would need as much stack as the value is deep.
-    #[cold]
-    fn dismantle(&mut self) {
-        let mut pending = Vec::new();
-        self.release_heavy(&mut pending);
-        while let Some(mut value) = pending.pop() {
-            if let Value::Data(_, items)
-            | Value::List(_, items)
+    fn release(&mut self, released: &mut Vec<Value>) {
+        self.edit(|own| release_heavy(own, released));
+    }
+}
+
+pub(super) fn release_heavy(parts: &mut [Value], released: &mut Vec<Value>) {
+    let heavy = parts.iter_mut().filter(|part| part.weight() > LIGHT);
+    released.extend(heavy.map(std::mem::take));
+}
+
+/// Frees the heavy parts that `release` moves out, and theirs, in a loop. Recursion would need as
+/// much stack as the value is deep.
+#[cold]
+pub(super) fn dismantle(release: impl FnOnce(&mut Vec<Value>)) {
+    let mut pending = Vec::new();
+    release(&mut pending);
+    while let Some(mut value) = pending.pop() {
+        match &mut value {
+            Value::Unit | Value::Bool(_) | Value::Domain(_) => {}
+            Value::Int(_) | Value::Big(_) | Value::Ratio(_) => {}
+            Value::List(_, list) => list.release(&mut pending),
+            Value::Data(_, items)
             | Value::Vector(items)
             | Value::Table(items)
-            | Value::Closure(_, items) = &mut value
-            {
-                items.release_heavy(&mut pending);
-            }
+            | Value::Closure(_, items) => items.release(&mut pending),
         }
     }
 }
@@ -78,8 +92,8 @@ impl Items {
 impl Drop for Items {
     #[inline]
     fn drop(&mut self) {
-        if self.weight() > LIGHT {
-            self.dismantle();
+        if u64::from(self.summary().weight) > LIGHT {
+            dismantle(|released| self.release(released));
         }
     }
 }
@@ -99,42 +113,32 @@ impl From<Vec<Value>> for Items {
 }
 
 impl Value {
-    /// How many words it would take if no part were shared, up to 2³². That bounds both its depth
-    /// and the work of comparing, hashing or printing it.
+    /// How many words it would take if no part were shared, up to 2³². That bounds the work of
+    /// comparing, hashing or printing it.
     #[inline]
     pub fn weight(&self) -> u64 {
         match self {
             Value::Unit | Value::Bool(_) | Value::Int(_) => 1,
-            Value::Domain(domain) => domain.weight(),
+            Value::Domain(domain) => 1 + domain.weight(),
             Value::Big(_) | Value::Ratio(_) => 1 + self.bits() / 64,
-            Value::List(start, items) => items.weight() - u64::from(*start),
+            Value::List(start, list) => u64::from(list.summary().weight - start),
             Value::Data(_, items)
             | Value::Vector(items)
             | Value::Table(items)
-            | Value::Closure(_, items) => items.weight(),
+            | Value::Closure(_, items) => items.summary().weight.into(),
         }
     }
 
-    /// Whether it holds no closure and no type, so that it can be compared.
+    /// Whether it surely holds no closure and no type, so that it can be compared.
     #[inline]
     pub fn is_ground(&self) -> bool {
         match self {
             Value::Unit | Value::Bool(_) | Value::Int(_) | Value::Big(_) | Value::Ratio(_) => true,
             Value::Closure(..) | Value::Domain(_) => false,
-            Value::Data(_, items)
-            | Value::List(_, items)
-            | Value::Vector(items)
-            | Value::Table(items) => items.0.header.header.is_ground,
-        }
-    }
-
-    /// Runs one level of a recursive walk over this value, on more stack if it may be deep.
-    #[inline]
-    pub(super) fn descend<T>(&self, walk: impl FnOnce() -> T) -> T {
-        if self.weight() > LIGHT {
-            stacker::maybe_grow(STACK_RESERVE, STACK_SEGMENT, walk)
-        } else {
-            walk()
+            Value::List(_, list) => list.summary().is_ground,
+            Value::Data(_, items) | Value::Vector(items) | Value::Table(items) => {
+                items.summary().is_ground
+            }
         }
     }
 }
@@ -145,21 +149,27 @@ mod tests {
 
     use super::*;
 
-    fn nest(depth: usize, wrap: impl Fn(Value) -> Vec<Value>) -> Value {
-        (0..depth).fold(Value::Unit, |inner, _| Value::tuple(wrap(inner)))
+    fn nest(depth: usize, wrap: impl Fn(Value) -> Value) -> Value {
+        (0..depth).fold(Value::list(Vec::new()), |inner, _| wrap(inner))
     }
 
     #[test]
     fn a_deep_value_is_compared_hashed_and_freed_on_a_small_stack() {
-        let [a, b, shorter] = [300_000, 300_000, 299_999].map(|n| nest(n, |inner| vec![inner]));
-        assert!(a == b && a > shorter);
-        let hasher = rustc_hash::FxBuildHasher;
-        assert_eq!(hasher.hash_one(&a), hasher.hash_one(&b));
+        let wraps: [fn(Value) -> Value; 2] = [
+            |inner| Value::tuple(vec![inner, Value::Unit]),
+            |inner| inner.cons(Value::Unit).unwrap(),
+        ];
+        for wrap in wraps {
+            let [a, b, shorter] = [300_000, 300_000, 299_999].map(|n| nest(n, wrap));
+            assert!(a == b && a != shorter);
+            let hasher = rustc_hash::FxBuildHasher;
+            assert_eq!(hasher.hash_one(&a), hasher.hash_one(&b));
+        }
     }
 
     #[test]
     fn a_shared_part_weighs_as_often_as_it_occurs() {
-        let tree = |depth| nest(depth, |inner| vec![inner.clone(), inner]);
+        let tree = |depth| nest(depth, |inner| Value::tuple(vec![inner.clone(), inner]));
         assert_eq!(tree(3).weight(), 15);
         assert_eq!(tree(100).weight(), u64::from(u32::MAX));
     }

@@ -1,20 +1,49 @@
-//! Run-time values. Each Lean value has one form, so equality here is equality in Lean, as long as
-//! no closure or type takes part: see `Machine::ground`.
+//! Run-time values, and the interface through which operations and domains compute with them.
+//!
+//! Each Lean value has one form, so equality here is equality in Lean, as long as no closure or type
+//! takes part: see [`Context::ground`].
 
+mod context;
+mod domain;
+mod function;
+mod ground;
+mod interval;
 mod items;
+mod list;
+mod listing;
 mod number;
+mod order;
+mod result;
+mod syntax;
 
-use std::cmp::Ordering;
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use dashu_int::IBig;
 use dashu_ratio::RBig;
+use serde::{Deserialize, Serialize};
 
+pub use context::*;
+pub use domain::*;
+pub use function::Entries;
+pub use interval::Interval;
 pub use items::Items;
+pub use listing::*;
+pub use result::*;
+pub use syntax::*;
 
-use crate::domain::Domain;
-use crate::eval::{Eval, FunctionId, Stop};
+/// A position in an export's list of definitions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct DefId(pub u32);
+
+impl DefId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The code of a closure, which the evaluator keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FunctionId(pub u32);
 
 #[derive(Clone, Debug, Default)]
 pub enum Value {
@@ -28,70 +57,17 @@ pub enum Value {
     /// A constructor's index and its fields.
     Data(u32, Items),
     /// The items from this position on, so that a tail is shared. Multisets and finsets are sorted.
-    List(u32, Items),
+    List(u32, list::List),
     /// A function on `0..n`.
     Vector(Items),
     /// Any other tabulated function: its sorted arguments, then their values, and, if the domain is
     /// infinite, the value everywhere else.
     Table(Items),
     Closure(FunctionId, Items),
-    Domain(Arc<Domain>),
-}
-
-/// A function's arguments, each with its value.
-pub type Entries = Vec<(Value, Value)>;
-
-/// What equality, hashing and order look at.
-#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
-enum View<'a> {
-    Unit,
-    Bool(bool),
-    Int(i64),
-    Big(&'a IBig),
-    Ratio(&'a RBig),
-    Data(u32, &'a [Value]),
-    List(&'a [Value]),
-    Vector(&'a [Value]),
-    Table(&'a [Value]),
-    Closure(FunctionId, &'a [Value]),
-    Domain(&'a Domain),
+    Domain(Domain),
 }
 
 impl Value {
-    #[inline]
-    fn view(&self) -> View<'_> {
-        match self {
-            Value::Unit => View::Unit,
-            Value::Bool(value) => View::Bool(*value),
-            Value::Int(value) => View::Int(*value),
-            Value::Big(value) => View::Big(value),
-            Value::Ratio(value) => View::Ratio(value),
-            Value::Data(tag, fields) => View::Data(*tag, fields),
-            Value::List(start, items) => View::List(&items[*start as usize..]),
-            Value::Vector(items) => View::Vector(items),
-            Value::Table(items) => View::Table(items),
-            Value::Closure(function, captured) => View::Closure(*function, captured),
-            Value::Domain(domain) => View::Domain(domain),
-        }
-    }
-
-    pub fn list(items: Vec<Value>) -> Value {
-        Value::List(0, items.into())
-    }
-
-    /// The items must be ground.
-    pub fn multiset(mut items: Vec<Value>) -> Value {
-        items.sort_unstable();
-        Value::list(items)
-    }
-
-    /// The items must be ground.
-    pub fn finset(mut items: Vec<Value>) -> Value {
-        items.sort_unstable();
-        items.dedup();
-        Value::list(items)
-    }
-
     pub fn tuple(fields: Vec<Value>) -> Value {
         Value::Data(0, fields.into())
     }
@@ -103,33 +79,6 @@ impl Value {
         )
     }
 
-    /// The function with these arguments and values, and `otherwise` on the rest of its domain.
-    pub fn function(mut entries: Entries, otherwise: Option<Value>) -> Value {
-        entries.sort_unstable();
-        let (mut arguments, values): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
-        if otherwise.is_none() && (0..).zip(&arguments).all(|(i, key)| *key == Value::Int(i)) {
-            return Value::Vector(values.into());
-        }
-        arguments.extend(values.into_iter().chain(otherwise));
-        Value::Table(arguments.into())
-    }
-
-    /// The inverse of [`Value::function`].
-    pub fn entries(&self) -> Option<(Entries, Option<Value>)> {
-        match self {
-            Value::Vector(items) => Some((
-                (0..).map(Value::Int).zip(items.iter().cloned()).collect(),
-                None,
-            )),
-            Value::Table(items) => {
-                let (arguments, values) = items.split_at(items.len() / 2);
-                let entries = arguments.iter().cloned().zip(values.iter().cloned());
-                Some((entries.collect(), values.get(arguments.len()).cloned()))
-            }
-            _ => None,
-        }
-    }
-
     #[inline]
     pub fn as_bool(&self) -> Eval<bool> {
         match self {
@@ -138,11 +87,9 @@ impl Value {
         }
     }
 
-    /// The elements of a list, multiset or finset.
-    #[inline]
-    pub fn items(&self) -> Eval<&[Value]> {
+    pub fn as_domain(&self) -> Eval<&Domain> {
         match self {
-            Value::List(start, items) => Ok(&items[*start as usize..]),
+            Value::Domain(domain) => Ok(domain),
             _ => Err(Stop::undefined()),
         }
     }
@@ -155,62 +102,25 @@ impl Value {
         }
     }
 
-    pub fn as_domain(&self) -> Eval<&Arc<Domain>> {
-        match self {
-            Value::Domain(domain) => Ok(domain),
-            _ => Err(Stop::undefined()),
+    /// The field that a path of projections leads to. It is moved out, and not copied, where nothing
+    /// else holds the structures on the way. So nothing may read that field again.
+    pub fn take_field(&mut self, path: &[usize]) -> Eval {
+        let Some((&first, rest)) = path.split_first() else {
+            return Ok(std::mem::take(self));
+        };
+        if let Value::Data(_, fields) = self
+            && first < fields.len()
+            && let Some(taken) = fields.edit(|own| own[first].take_field(rest))
+        {
+            return taken;
         }
+        let copied = path.iter().try_fold(&*self, |value, at| value.field(*at));
+        copied.cloned()
     }
 }
 
 impl From<bool> for Value {
     fn from(value: bool) -> Self {
         Value::Bool(value)
-    }
-}
-
-impl From<Domain> for Value {
-    fn from(domain: Domain) -> Self {
-        Value::Domain(Arc::new(domain))
-    }
-}
-
-impl PartialEq for Value {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Value::Int(a), Value::Int(b)) => a == b,
-            _ => self.descend(|| self.view() == other.view()),
-        }
-    }
-}
-
-impl Eq for Value {}
-
-impl Hash for Value {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        match self {
-            Value::Int(value) => value.hash(state),
-            _ => self.descend(|| self.view().hash(state)),
-        }
-    }
-}
-
-/// Numbers are in their usual order, and the rest is lexicographic.
-impl Ord for Value {
-    #[inline]
-    fn cmp(&self, other: &Self) -> Ordering {
-        match (self, other) {
-            (Value::Int(a), Value::Int(b)) => a.cmp(b),
-            _ => number::compare(self, other)
-                .unwrap_or_else(|| self.descend(|| self.view().cmp(&other.view()))),
-        }
-    }
-}
-
-impl PartialOrd for Value {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
     }
 }

@@ -7,8 +7,7 @@ use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::Value;
-use crate::eval::{Eval, Stop};
+use super::{Eval, Stop, Value};
 
 impl From<IBig> for Value {
     fn from(value: IBig) -> Self {

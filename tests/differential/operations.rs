@@ -7,7 +7,6 @@ use std::collections::BTreeSet;
 use std::{fmt, fs};
 
 use serde_json::Value;
-use walkdir::WalkDir;
 
 use crate::common::repository;
 use crate::grammar::{Grammar, Kind, SMALL};
@@ -396,21 +395,13 @@ fn mex_gives_each_nim_heap_its_size() {
     );
 }
 
-/// The compiler picks its code by the name of an operation, so its source mentions each.
 #[test]
-fn every_operation_that_the_compiler_names_is_tested() {
-    let files = WalkDir::new(repository("src/compile")).into_iter();
-    let source: String = files
-        .filter_map(|entry| fs::read_to_string(entry.unwrap().path()).ok())
-        .collect();
+fn every_compiled_operation_is_tested() {
     let reference = fs::read_to_string(repository("docs/operations.md")).unwrap();
     let rows = reference
         .lines()
-        .filter(|line| line.starts_with("| `") && !line.ends_with("Type` |"));
-    let named: BTreeSet<_> = rows
-        .map(|row| row.split('`').nth(1).unwrap())
-        .filter(|name| source.contains(&format!("\"{name}\"")))
-        .collect();
+        .filter(|line| line.starts_with("| `") && line.ends_with("| yes |"));
+    let named: BTreeSet<_> = rows.map(|row| row.split('`').nth(1).unwrap()).collect();
     let tested = CORE.iter().chain(MATHLIB).map(|row| row.0).chain(["mex"]);
     assert_eq!(named, tested.collect());
 }

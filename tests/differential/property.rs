@@ -120,7 +120,7 @@ impl<Case: Display> Property<'_, Case> {
     fn shrink(&self, seed: u64, position: usize, why: String) -> (String, String) {
         let original = self.case(position, &value_tree(seed, position));
         let mut known = HashMap::from([(original.to_string(), Judgement::Wrong(why.clone()))]);
-        let mut runs_left = setting("DIFFERENTIAL_SHRINKS", 20);
+        let mut runs_left = setting("DIFFERENTIAL_SHRINKS", 40);
         loop {
             let mut tree = value_tree(seed, position);
             let mut smallest = (original.to_string(), why.clone());

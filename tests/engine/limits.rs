@@ -99,6 +99,25 @@ fn outsized_values_are_compared_within_the_limits_and_not_printed() {
     );
 }
 
+/// With a copy at each step, each of these would take hundreds of gigabytes or minutes.
+#[test]
+fn lists_share_their_tails_and_arrays_are_updated_in_place() {
+    let source = "
+def countdown : Nat → List Nat | 0 => [] | n + 1 => n :: countdown n
+def walk : List Nat → Nat → Nat | [], seen => seen | _ :: rest, seen => walk rest (seen + 1)
+def squares (n : Nat) : Array Nat := Id.run do
+  let mut cells := #[]
+  for _ in [0:n] do cells := cells.push 0
+  for i in [0:n] do cells := cells.set! i (i * i)
+  return cells
+theorem consed : walk (countdown 200000) 0 = 200000 := sorry
+theorem updated : (squares 200000)[199999]! = 199999 ^ 2 := sorry
+";
+    let run = Folder::with(&[("Long.lean", source)])
+        .oracle("check Long.lean --memory 1000 --format json");
+    assert_eq!(run.verdicts(), ["consed holds", "updated holds"]);
+}
+
 #[test]
 fn a_compiled_loop_that_never_returns_reaches_the_depth_limit() {
     let statement = outsized("--only returns --bound 60000 --engine compiled").statement("returns");

@@ -5,6 +5,7 @@ mod common;
 mod library;
 mod limits;
 mod operations;
+mod plans;
 mod proved;
 mod ranges;
 mod readme;

@@ -41,7 +41,7 @@ fn every_operation_agrees_with_lean() {
     let reference = std::fs::read_to_string(repository("docs/operations.md")).unwrap();
     let rows = reference
         .lines()
-        .filter(|line| line.starts_with("| `") && !line.ends_with("Type` |"));
+        .filter(|line| line.starts_with("| `") && !line.contains("Type` |"));
     let unreached: BTreeSet<_> = rows
         .map(|row| row.split('`').nth(1).unwrap())
         .filter(|id| !exports.contains(&format!("\"op\":[\"{id}\"")))

@@ -1,6 +1,7 @@
 module
 
 public import LeanOracle.Bridge.Shape
+public import LeanOracle.Support.Axioms
 public import LeanOracle.Support.Grundy
 
 /-!
@@ -15,9 +16,6 @@ public section
 namespace LeanOracle
 
 open Lean Meta Elab
-
-/-- The axioms that bridges and lemmas may use. -/
-def allowedAxioms : List Name := [``propext, ``Classical.choice, ``Quot.sound]
 
 namespace Bridge
 

@@ -93,8 +93,9 @@ def libraryRoots : List Name :=
   [`Init, `Std, `Lean, `Batteries, `Mathlib, `Aesop, `Qq, `Plausible, `ProofWidgets, `ImportGraph,
     `LeanSearchClient]
 
-/-- Whether `name` belongs to Lean or to the libraries that most projects build on. -/
-def isLibrary (env : Environment) (name : Name) : Bool :=
+/-- Whether the module of `name` is named as a library's. That is enough to choose what to unfold in
+a proof, which the kernel checks; `Export.isLibrary` decides what is trusted. -/
+def hasLibraryRoot (env : Environment) (name : Name) : Bool :=
   (env.getModuleIdxFor? name).any fun index =>
     libraryRoots.contains env.header.modules[index.toNat]!.module.getRoot
 
@@ -102,7 +103,8 @@ def isLibrary (env : Environment) (name : Name) : Bool :=
 def unfoldHelpers (e : Expr) : MetaM Expr :=
   Meta.transform e fun e => do
     let .const name _ := e.getAppFn | return .continue
-    if isLibrary (← getEnv) name || (← isProjectionFn name) || (← isRecursiveDefinition name) then
+    if hasLibraryRoot (← getEnv) name || (← isProjectionFn name) ||
+        (← isRecursiveDefinition name) then
       return .continue
     match ← unfoldDefinition? e with
     | some value => return .visit value.headBeta

@@ -1,5 +1,5 @@
-import LeanOracle.Bridge.Game
 import LeanOracle.Export.Origin
+import LeanOracle.Support.Axioms
 
 /-! What a term or a proof takes on trust: `sorry`, and axioms other than Lean's standard three. -/
 

@@ -6,8 +6,6 @@ namespace LeanOracle.Export
 
 open Lean Meta
 
-variable (translate : Translate)
-
 /-- Erased arguments are still passed, so that `fun h => xs[i]` waits for its proof. -/
 def translateArgument (e : Expr) : ExportM Term := do
   match ← kindOfValue e with
@@ -15,14 +13,14 @@ def translateArgument (e : Expr) : ExportM Term := do
   | _ => translate e
 
 def applyTo (f : Term) (args : Array Expr) : ExportM Term :=
-  args.foldlM (init := f) fun f arg => return f.apply (← translateArgument translate arg)
+  args.foldlM (init := f) fun f arg => return f.apply (← translateArgument arg)
 
 /-- `tabulate` says whether the function might be compared or stored, and so needs its domain. -/
 def translateLambda (name : Name) (type body : Expr) (tabulate : Bool := true) : ExportM Term := do
   let domain ← if tabulate && !(← isEvidentlyInfinite type) then
-    some <$> translateDomain translate type else pure none
+    some <$> translateDomain type else pure none
   withVariable name type fun x binder =>
-    return .lambda binder domain (← translateArgument translate (body.instantiate1 x))
+    return .lambda binder domain (← translateArgument (body.instantiate1 x))
 
 /-- `∀ x : type, body x` if `universal`, and otherwise `∃ x : type, body x`. -/
 def quantify (universal : Bool) (name : Name) (type : Expr) (body : Expr → ExportM Term) :
@@ -31,9 +29,9 @@ def quantify (universal : Bool) (name : Name) (type : Expr) (body : Expr → Exp
     let premise ← translate type
     let rest ← withLocalDeclD name type body
     return if universal then premise.not.or rest else premise.and rest
-  let domain ← translateDomain translate type
+  let domain ← translateDomain type
   withVariable name type fun x binder =>
-    return .quantifier (if universal then "forall" else "exists") binder domain (← body x)
+    return .quantifier universal binder domain (← body x)
 
 private def isAtomic (e : Expr) : Bool :=
   e.isFVar || e.isLit || e.isConst || e.nat?.isSome
@@ -47,19 +45,20 @@ def share (value : Expr) (k : Expr → ExportM Term) : ExportM Term := do
   let computed ← translate value
   withLetDecl `value type value fun x => return .letIn (← declare x) computed (← k x)
 
-/-- Shares the arguments that `strict` selects. Functions are substituted, to be applied in place. -/
+/-- Shares the arguments that `strict` selects. Functions are substituted, to be applied in
+place. -/
 partial def shareArguments (args : Array Expr) (strict : Nat → Bool)
     (k : Array Expr → ExportM Term) (index : Nat := 0) : ExportM Term := do
   let some arg := args[index]? | k args
   if arg.isLambda || !strict index then return ← shareArguments args strict k (index + 1)
-  share translate arg fun x => shareArguments (args.set! index x) strict k (index + 1)
+  share arg fun x => shareArguments (args.set! index x) strict k (index + 1)
 
 /-- Translates `(fun x => body) arg …` without repeating the work of an argument. -/
 partial def translateRedex (f : Expr) (args : List Expr) : ExportM Term := do
   match f, args with
   | .lam _ _ body _, arg :: rest =>
     let proceed (arg : Expr) := translateRedex (body.instantiate1 arg) rest
-    if arg.isLambda || !body.hasLooseBVars then proceed arg else share translate arg proceed
+    if arg.isLambda || !body.hasLooseBVars then proceed arg else share arg proceed
   | _, _ => translate (mkAppN f args.toArray)
 
 /-- Calls `k` with at least `arity` arguments, adding a function for each one that is missing. -/
@@ -68,6 +67,6 @@ def saturate (f : Expr) (args : Array Expr) (arity : Nat) (k : ExportM Term) : E
   let partialApplication := mkAppN f args
   let .forallE name type _ _ ← whnf (← inferType partialApplication)
     | unsupported s!"`{← display f}` takes fewer arguments than expected"
-  translateLambda translate name type (.app partialApplication (.bvar 0))
+  translateLambda name type (.app partialApplication (.bvar 0))
 
 end LeanOracle.Export

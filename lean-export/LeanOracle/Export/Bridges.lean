@@ -1,4 +1,3 @@
-import LeanOracle.Bridge.Game
 import LeanOracle.Export.Binding
 
 /-! Bridges: theorems that equate a notion with one that can be evaluated. -/
@@ -23,37 +22,16 @@ def loadBridge (name : Name) : MetaM (Name × Bridge) := do
           where `lhs` is a definition applied to arguments"
     return (head, { name := name.toString, levelParams := info.levelParams, type := info.type })
 
-/-- The game bridges that this process has tried to prove, by the relation and by the modules whose
-lemmas and instances were in view. -/
-private initialize gameProofs : IO.Ref (Std.HashMap (Name × Array (Array Nat)) (Option Bridge)) ←
-  IO.mkRef {}
-
-private def proveGameBridge (name : Name) : MetaM (Option Bridge) := withDefault do
-  let takesGame ← forallTelescope (← getConstInfo name).type fun xs _ =>
-    xs.anyM fun x => Option.isSome <$> LeanOracle.Bridge.game? x
-  unless takesGame do return none
-  let key := (name, ← loadTables (basicTables ++ tacticTables))
-  if let some known := (← gameProofs.get)[key]? then return known
-  let found ← (← gameBridge? name).mapM fun proof => do
-    let type ← inferType proof
-    let levelParams := (collectLevelParams {} type).params.toList
-    return { name := s!"Sprague–Grundy for {userName name}", levelParams, type : Bridge }
-  gameProofs.modify (·.insert key found)
-  return found
-
-private def gameBridge (name : Name) : ExportM (Option Bridge) := do
-  if let some known := (← get).gameBridges.find? name then return known
-  let found ← (uncharged (proveGameBridge name) : MetaM _)
-  modify fun s => { s with gameBridges := s.gameBridges.insert name found }
+private def foundBridge? (name : Name) : ExportM (Option Bridge) := do
+  if isLibrary (← getEnv) name then return none
+  if let some known := (← get).foundBridges.find? name then return known
+  let found ← byFeature fun feature => (uncharged (feature.bridge? name) : MetaM _)
+  modify fun s => { s with foundBridges := s.foundBridges.insert name found }
   return found
 
 def bridgesFor (name : Name) : ExportM (Array Bridge) := do
   let context ← read
-  let given := (context.bridges.find? name).getD #[]
-  let info ← getConstInfo name
-  let isPredicate := (info matches .defnInfo _) && info.type.getForallBody.isProp
-  let mayBeGame := isPredicate && !isLibrary (← getEnv) name
-  let found ← if mayBeGame then gameBridge name else pure none
+  let (given, found) := ((context.bridges.find? name).getD #[], ← foundBridge? name)
   return (given ++ found.toArray).filter (!context.crossed.contains ·.name)
 
 /-- The right side of `bridge` at `e`, as a function of the hypotheses, and their number. -/
@@ -90,14 +68,14 @@ def crossing? (e : Expr) : ExportM (Option Crossing) := do
       { name := bridge.name, rhs, hypotheses }
 
 /-- Runs `k` with the bridge out of use, so that it cannot rewrite its own right side. -/
-def Crossing.beyond (crossing : Crossing) (k : ExportM α) : ExportM α := do
+def Crossing.within (crossing : Crossing) (k : ExportM α) : ExportM α := do
   modify fun s => { s with scope.uses.bridges := s.scope.uses.bridges.push crossing.name }
   withReader (fun c => { c with crossed := crossing.name :: c.crossed }) k
 
 /-- The hypotheses are tested in each case. Where one fails, `e` is evaluated as it stands. -/
-def translateBridged? (translate : Translate) (e : Expr) : ExportM (Option Term) := do
+def translateBridged? (e : Expr) : ExportM (Option Term) := do
   let some crossing ← crossing? e | return none
-  crossing.beyond <| lambdaBoundedTelescope crossing.rhs crossing.hypotheses fun proofs rhs => do
+  crossing.within <| lambdaBoundedTelescope crossing.rhs crossing.hypotheses fun proofs rhs => do
     let rewritten ← translate rhs
     if proofs.isEmpty then return rewritten
     let tests ← proofs.mapM fun proof => do translate (← inferType proof)

@@ -9,6 +9,12 @@ namespace LeanOracle.Export
 
 open Lean Meta
 
+/-- A type in a signature. `List α` is `⟨"List", [α]⟩`, and `α → β` is `⟨"→", [α, β]⟩`. -/
+structure Pattern where
+  head : String
+  args : List Pattern := []
+  deriving Inhabited, FromJson
+
 /-- A library constant that the evaluator implements natively. The list comes from `src/ops`. -/
 structure Operation where
   /-- The name in the export. -/
@@ -16,7 +22,7 @@ structure Operation where
   constants : Array String
   /-- Its arguments and result, such as `Type → Set α → ℕ`. Implicit data are among them. Type
   arguments are passed, ahead of the data, only if it names `Type`. -/
-  signature : String
+  signature : List Pattern
   /-- If not empty, it applies only when its instances are the library's own, and the first is for
   one of these types. -/
   carriers : Array String
@@ -51,7 +57,7 @@ def Kind.isErased (kind : Kind) : Bool := kind == .proof || kind == .unique
 structure Definition where
   name : String
   params : Array Binder := #[]
-  result : Json := "any"
+  result : Ty := .any
   body : Term := .unit
   deriving Inhabited, ToJson
 
@@ -74,9 +80,10 @@ structure State where
   sources : Array (Expr × Uses) := #[]
   definitionIds : Std.HashMap Expr Nat := {}
   kinds : Std.HashMap Expr Kind := {}
-  representations : Std.HashMap Expr Json := {}
+  representations : Std.HashMap Expr Ty := {}
   natives : NameMap (Array (Operation × Array Role)) := {}
-  gameBridges : NameMap (Option Bridge) := {}
+  /-- What the features have offered for each constant. -/
+  foundBridges : NameMap (Option Bridge) := {}
   /-- The constant of the statement that was last inlined, for messages. -/
   unfolding : Option Name := none
   warnings : Array String := #[]
@@ -94,8 +101,25 @@ structure Context where
 
 abbrev ExportM := ReaderT Context <| StateRefT State MetaM
 
-/-- The translation of a term. The rules live in several files, so each takes it as an argument. -/
-abbrev Translate := Expr → ExportM Term
+/-- `Translate.lean` sets it, as that file imports the rules and they call back. -/
+initialize translator : IO.Ref (Expr → ExportM Term) ← IO.mkRef fun _ => throwError "no translator"
+
+def translate (e : Expr) : ExportM Term := do (← translator.get) e
+
+/-- A subject with knowledge of its own, such as games. Its file adds it to `features`. -/
+structure Feature where
+  /-- The arity and the translation of a library constant, given with its arguments. -/
+  rule? : Expr → Array Expr → Option (Nat × ExportM Term)
+  /-- A bridge that it can prove for a definition of the user's. -/
+  bridge? : Name → MetaM (Option Bridge)
+  /-- For a proposition and what a bridge makes of it, the terms that explain a case, with names. -/
+  shown? : Expr → Expr → ExportM (Option (Array (String × Expr)))
+
+initialize features : IO.Ref (Array Feature) ← IO.mkRef #[]
+
+/-- The first answer that a feature has. -/
+def byFeature (ask : Feature → ExportM (Option α)) : ExportM (Option α) := do
+  (← features.get).findSomeM? ask
 
 def freshId : ExportM Nat :=
   modifyGet fun s => (s.scope.nextId, { s with scope.nextId := s.scope.nextId + 1 })
@@ -107,6 +131,19 @@ def unsupported (what : String) : ExportM Term := do
   return .unsupported <| match (← read).inlined with
     | some outer => s!"{what}, in `{userName outer}`"
     | none => what
+
+/-- Gives up on the enclosing constant or statement, because `what` cannot be evaluated. -/
+def refuse (what : MessageData) : MetaM α := throwError MessageData.tagged `refused what
+
+/-- What stands for a term whose translation threw. Anything but a refusal is a fault of ours. -/
+def failed (place : String) (error : Exception) : ExportM Term := do
+  let message ← error.toMessageData.toString
+  if error.toMessageData.hasTag (· == `refused) then unsupported message
+  else return .bug s!"{place}: {message}"
+
+def explicitArguments (e : Expr) : MetaM (Array Expr) := do
+  let info ← getFunInfoNArgs e.getAppFn e.getAppNumArgs
+  return ((e.getAppArgs.zip info.paramInfo).filter (·.2.isExplicit)).map (·.1)
 
 /-- Lean's rendering of `e`, on one line. -/
 def display (e : Expr) : MetaM String := do

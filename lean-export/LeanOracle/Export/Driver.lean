@@ -45,7 +45,7 @@ def Request.context (request : Request) : MetaM Context := do
   return context
 
 /-- `Export` in `src/export/mod.rs`. -/
-private def document (state : State) (statements : Array Json) : Json :=
+private def document (state : State) (statements : Array Statement) : Json :=
   Json.mkObj [("format", 2), ("lean", versionString),
     ("definitions", toJson state.definitions), ("statements", toJson statements)]
 
@@ -81,7 +81,7 @@ unsafe def withRequest (args : List String) (support : Name)
 /-- Writes the statements that `work` makes of each module. Each starts afresh, and sees only its
 own imports and those of the bridges. -/
 unsafe def serve (args : List String) (support : Name)
-    (work : Request → Json → Name → ExportM (Array Json)) : IO UInt32 :=
+    (work : Request → Json → Name → ExportM (Array Statement)) : IO UInt32 :=
   withRequest args support fun request whole env => do
     let context ← runMeta env request.context
     let bridgeHomes := request.bridges.filterMap (homeOf? env ·.toName)
@@ -93,7 +93,7 @@ unsafe def serve (args : List String) (support : Name)
       IO.FS.writeFile (request.out / s!"{position}.txt") ("\n".intercalate state.warnings.toList)
 
 /-- Given a module, a function that adds to the export of each of its statements. -/
-abbrev Extension := Name → IO (Found → Json → ExportM Json)
+abbrev Extension := Name → IO (Found → Statement → ExportM Statement)
 
 unsafe def run (args : List String) (support : Name := `LeanOracle.Support.Grundy)
     (extension : Extension := fun _ => pure fun _ => pure) : IO UInt32 :=

@@ -1,6 +1,7 @@
 import LeanOracle.Export.Translate
 
-/-! A proposition's outline and text, from which cases are explained. -/
+/-! A proposition's outline and text, from which cases are explained. `src/export/statement.rs` has
+the same types. -/
 
 namespace LeanOracle.Export
 
@@ -19,60 +20,82 @@ structure Variable where
   formula : Option Defined := none
   deriving ToJson
 
-private def subterm (text : String) (e : Expr) : ExportM Json := do
-  let domain ← translateDomain translate (← inferType e)
-  return Json.mkObj [("text", text), ("domain", toJson domain), ("term", toJson (← translate e))]
+structure Subterm where
+  text : String
+  domain : Term
+  term : Term
+  deriving ToJson
 
-private def explicitArguments (e : Expr) : MetaM (Array Expr) := do
-  let info ← getFunInfoNArgs e.getAppFn e.getAppNumArgs
-  return ((e.getAppArgs.zip info.paramInfo).filter (·.2.isExplicit)).map (·.1)
+/-- Each node has the text that Lean prints for it. -/
+inductive Formula
+  | and (text : String) (parts : Array Formula)
+  | or (text : String) (parts : Array Formula)
+  | not (text : String) (inner : Formula)
+  | implies (text : String) (premise rest : Formula)
+  | iff (text : String) (left right : Formula)
+  | quantifier (text : String) (universal : Bool) (bound : Variable) (body : Formula)
+  | atom (text : String) (term : Term) (shown : Array Subterm)
+  deriving Inhabited
+
+private partial def Formula.json (formula : Formula) : Json :=
+  let _ : ToJson Formula := ⟨json⟩
+  let (text, form) := match formula with
+    | .and text parts => (text, tagged "and" parts)
+    | .or text parts => (text, tagged "or" parts)
+    | .not text inner => (text, tagged "not" inner)
+    | .implies text premise rest => (text, tagged "implies" (premise, rest))
+    | .iff text left right => (text, tagged "iff" (left, right))
+    | .quantifier text universal bound body =>
+      (text, tagged (if universal then "forall" else "exists") (bound, body))
+    | .atom text term shown => (text, tagged "atom" (term, shown))
+  json% { text: $text, form: $form }
+
+instance : ToJson Formula := ⟨Formula.json⟩
+
+def Subterm.of (text : String) (e : Expr) : ExportM Subterm :=
+  return { text, domain := ← translateDomain (← inferType e), term := ← translate e }
 
 /-- The operands of a relation, apart from those that show their own value. -/
-private def operands (e : Expr) : ExportM (Array Json) := do
+private def operands (e : Expr) : ExportM (Array Subterm) := do
   (← explicitArguments e).filterMapM fun arg => do
-    if arg.isFVar || arg.isLambda || arg.int?.isSome || (← kindOfValue arg) != .data then return none
-    subterm (← display arg) arg
+    if arg.isFVar || arg.isLambda || arg.int?.isSome || (← kindOfValue arg) != .data then
+      return none
+    Subterm.of (← display arg) arg
 
-private def atom (e : Expr) : ExportM Json := do
-  let shown ← match ← crossing? e with
-    | some crossing@{ hypotheses := 0, .. } => crossing.beyond do
-      let sides ← explicitArguments crossing.rhs
-      let games ← explicitArguments e
-      unless sides.all (·.isAppOf `LeanOracle.grundy) && sides.size == games.size do
-        return ← operands crossing.rhs
-      (games.zip sides).mapM fun (game, side) => do
-        let text ← display game
-        subterm (if game.isApp then s!"grundy ({text})" else s!"grundy {text}") side
-    | _ => operands e
-  return tagged "atom" #[toJson (← translate e), toJson shown]
+private def shownParts (e : Expr) : ExportM (Array Subterm) := do
+  let some crossing@{ hypotheses := 0, .. } ← crossing? e | operands e
+  crossing.within do
+    let some parts ← byFeature (·.shown? e crossing.rhs) | operands crossing.rhs
+    parts.mapM fun (text, part) => Subterm.of text part
 
 private partial def chain (connective : Name) (e : Expr) : Array Expr :=
   if e.isAppOfArity connective 2 then #[e.appFn!.appArg!] ++ chain connective e.appArg! else #[e]
 
-partial def translateFormula (e : Expr) : ExportM Json := do
+partial def translateFormula (e : Expr) : ExportM Formula := do
   let e := e.consumeMData.headBeta
-  return Json.mkObj [("text", ← display e), ("form", ← form e)]
+  let text ← display e
+  if let .forallE name type body _ := e then return ← binding text true name type body.instantiate1
+  match_expr e with
+  | And _ _ => return .and text (← (chain ``And e).mapM translateFormula)
+  | Or _ _ => return .or text (← (chain ``Or e).mapM translateFormula)
+  | Not inner => return .not text (← translateFormula inner)
+  | Iff left right => return .iff text (← translateFormula left) (← translateFormula right)
+  | Exists type p =>
+    binding text false (if p.isLambda then p.bindingName! else `x) type (p.beta #[·])
+  | _ =>
+    let shown ← shownParts e
+    return .atom text (← translate e) shown
 where
-  form (e : Expr) : ExportM Json := do
-    if let .forallE name type body _ := e then
-      return ← binding "forall" "implies" name type body.instantiate1
-    match_expr e with
-    | And _ _ => return tagged "and" (← (chain ``And e).mapM translateFormula)
-    | Or _ _ => return tagged "or" (← (chain ``Or e).mapM translateFormula)
-    | Not inner => return tagged "not" (← translateFormula inner)
-    | Iff left right => return tagged "iff" #[← translateFormula left, ← translateFormula right]
-    | Exists type p =>
-      binding "exists" "and" (if p.isLambda then p.bindingName! else `x) type (p.beta #[·])
-    | _ => atom e
   /-- A quantifier, or the connective that it amounts to when it binds a proof. -/
-  binding (quantifier connective : String) (name : Name) (type : Expr) (body : Expr → Expr) :
-      ExportM Json := do
+  binding (text : String) (universal : Bool) (name : Name) (type : Expr) (body : Expr → Expr) :
+      ExportM Formula := do
     if (← kindOf type) == .proof then
       let premise ← translateFormula type
-      return tagged connective #[premise, ← withLocalDeclD name type (translateFormula <| body ·)]
-    let domain ← translateDomain translate type
-    withVariable name type fun x binder => do
-      let bound : Variable := { name := ← display x, binder, domain }
-      return tagged quantifier #[toJson bound, ← translateFormula (body x)]
+      let rest ← withLocalDeclD name type (translateFormula <| body ·)
+      return if universal then .implies text premise rest else .and text #[premise, rest]
+    let domain ← translateDomain type
+    withVariable name type fun x binder =>
+      return .quantifier text universal { name := ← display x, binder, domain }
+        (← translateFormula (body x))
 
 end LeanOracle.Export

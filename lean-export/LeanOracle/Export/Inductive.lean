@@ -6,8 +6,6 @@ namespace LeanOracle.Export
 
 open Lean Meta
 
-variable (translate : Translate)
-
 /-- Strings are lists of characters here, and real numbers are fractions. -/
 private def hiddenFields? (typeName : Name) : CoreM (Option String) := do
   unless isLibrary (← getEnv) typeName do return none
@@ -18,8 +16,8 @@ def translateConstructor (ctor : ConstructorVal) (args : Array Expr) : ExportM T
   if let some what ← hiddenFields? ctor.induct then return ← unsupported what
   let fields := args.extract ctor.numParams
   match ← soleField? ctor.induct with
-  | some index => translateArgument translate fields[index]!
-  | none => return .make ctor.cidx (← fields.mapM (translateArgument translate))
+  | some index => translateArgument fields[index]!
+  | none => return .make ctor.cidx (← fields.mapM (translateArgument))
 
 private def fieldOf (typeName : Name) (index : Nat) (value : Term) : ExportM Term := do
   if let some what ← hiddenFields? typeName then return ← unsupported what
@@ -37,7 +35,7 @@ def translateProjection (typeName : Name) (index : Nat) (value : Expr) (args : A
   if let some (.ctorInfo ctor) := known.getAppFn.constName?.bind (← getEnv).find? then
     if known.getAppNumArgs == ctor.numParams + ctor.numFields then
       return ← translate (mkAppN (known.getArg! (ctor.numParams + index)) args)
-  applyTo translate (← fieldOf typeName index (← translate value)) args
+  applyTo (← fieldOf typeName index (← translate value)) args
 
 /-- How to read the fields of constructor `tag` from `value`. -/
 private def fieldTerm (typeName : Name) (tag index : Nat) (value : Term) : ExportM Term :=
@@ -70,10 +68,10 @@ private def caseSplit (f : Expr) (info : RecursorVal) (args : Array Expr) : Expo
   let typeName := info.getMajorInduct
   let fixedArgs := args.extract 0 info.getFirstIndexIdx
   let extra := args.extract (info.getMajorIdx + 1)
-  if info.rules.isEmpty then return .op "unreachable"
-  share translate args[info.getMajorIdx]! fun major => do
+  if info.rules.isEmpty then return .op "unreachable" #[]
+  share args[info.getMajorIdx]! fun major => do
     let value ← if typeName == ``Decidable then translate args[0]!
-      else translateArgument translate major
+      else translateArgument major
     let isProof := (← kindOfValue major) == .proof
     let arms ← info.rules.toArray.mapIdxM fun tag rule =>
       withRule f info fixedArgs rule fun fields result => do
@@ -83,7 +81,7 @@ private def caseSplit (f : Expr) (info : RecursorVal) (args : Array Expr) : Expo
           unless (← kindOfValue field).isErased do
             if isProof then return ← unsupported s!"recursion on a proof of `{typeName}`"
             bindings := bindings.push (← declare field, ← fieldTerm typeName tag index value)
-        return bindings.foldr (init := ← translateArgument translate result)
+        return bindings.foldr (init := ← translateArgument result)
           fun (binder, field) body => .letIn binder field body
     return chooseArm typeName value arms
 
@@ -95,11 +93,11 @@ def translateRecursor (f : Expr) (info : RecursorVal) (args : Array Expr) : Expo
     e.getAppFn.constName?.any (isRecCore env) && e.getAppArgs == fixedArgs
   let recurs ← pure (← getConstInfoInduct info.getMajorInduct).isRec <&&> info.rules.anyM
     (withRule f info fixedArgs · fun _ result => return (result.find? isRecursiveCall).isSome)
-  unless recurs do return ← caseSplit translate f info args
+  unless recurs do return ← caseSplit f info args
   let arity := info.getMajorIdx + 1
-  let call ← callDefinition translate ((← read).enclosing.headD info.name) f (args.extract 0 arity)
-    (· < fixedArgs.size) fun call => caseSplit translate f info call.getAppArgs
-  applyTo translate call (args.extract arity)
+  let call ← callDefinition ((← read).enclosing.headD info.name) f (args.extract 0 arity)
+    (· < fixedArgs.size) fun call => caseSplit f info call.getAppArgs
+  applyTo call (args.extract arity)
 
 /-- A field's domain or proposition, as a function of the tuple of earlier fields. -/
 private def describeField (earlier : Array Expr) (type : Expr) : ExportM Term := do
@@ -108,8 +106,8 @@ private def describeField (earlier : Array Expr) (type : Expr) : ExportM Term :=
   for (field, index) in earlier.zipIdx do
     if type.containsFVar field.fvarId! || (← kindOfValue field) != .proof then
       bindings := bindings.push (← declare field, Term.field index (.var tuple))
-  let body ← if (← kindOf type) == .proof then translate type else translateDomain translate type
-  return .lambda { id := tuple, ty := "any" } none <|
+  let body ← if (← kindOf type) == .proof then translate type else translateDomain type
+  return .lambda { id := tuple, ty := .any } none <|
     bindings.foldr (init := body) fun (binder, field) body => .letIn binder field body
 
 /-- The domain of the inductive type `type`. -/
@@ -123,17 +121,15 @@ def describeInductive (info : InductiveVal) (type : Expr) : ExportM Term := do
       return (← inferType x).getUsedConstants.any info.all.contains
     let ctorType ← inferType (mkAppN (mkConst name type.getAppFn.constLevels!) type.getAppArgs)
     let fields ← forallBoundedTelescope ctorType ctor.numFields fun xs _ => xs.mapIdxM fun i x => do
-      let role := match kinds[i]! with
-        | .proof => "proof"
-        | .unique => "instance"
-        | _ => if recursive[i]! then "recursive" else "data"
-      return Json.mkObj [
-        ("name", toString (← x.fvarId!.getUserName).eraseMacroScopes), ("role", role),
-        ("describe", toJson (← describeField translate (xs.extract 0 i) (← inferType x)))]
-    return Json.mkObj [("name", toString (userName name)), ("fields", toJson fields)]
-  return ⟨tagged "inductive" <|
-    Json.mkObj [("name", toString (userName info.name)), ("constructors", toJson ctors),
-      ("soleField", toJson (← soleField? info.name))]⟩
+      let role : FieldRole := match kinds[i]! with
+        | .proof => .proof
+        | .unique => .instance
+        | _ => if recursive[i]! then .recursive else .data
+      let describe ← describeField (xs.extract 0 i) (← inferType x)
+      return { name := toString (← x.fvarId!.getUserName).eraseMacroScopes, role, describe }
+    return { name := toString (userName name), fields }
+  return .inductive (toString (userName info.name)) ctors.toArray (← soleField? info.name)
+    (!isStructure (← getEnv) info.name)
 
 /-- `∃ fields, indices = … ∧ premises`, for one constructor of an inductive predicate. -/
 private def derivableBy (ctorType : Expr) (numParams : Nat) (indices : Array Expr) : MetaM Expr :=

@@ -32,18 +32,18 @@ private def applies (operation : Operation) (args : Array (Expr × Role)) : Expo
   unless operation.carriers.contains head.toString do return false
   args.allM fun (arg, role) => pure (role != .inst) <||> isLibraryInstance arg
 
-def translateNative? (translate : Translate) (f : Expr) (args : Array Expr) :
+def translateNative? (f : Expr) (args : Array Expr) :
     ExportM (Option Term) := do
   (← nativeOperations f.constName!).findSomeM? fun (operation, roles) => do
     let given := args.zip roles
     if roles.size ≤ args.size && !(← applies operation given) then return none
-    saturate translate f args roles.size do
-      let domains ← (given.filter (·.2 == .type)).mapM (translateDomain translate ·.1)
+    saturate f args roles.size do
+      let domains ← (given.filter (·.2 == .type)).mapM (translateDomain ·.1)
       let values ← given.filterMapM fun
         | (.lam name type body _, .function) =>
-          some <$> translateLambda translate name type body (tabulate := false)
-        | (arg, .value) | (arg, .function) => some <$> translateArgument translate arg
+          some <$> translateLambda name type body (tabulate := false)
+        | (arg, .value) | (arg, .function) => some <$> translateArgument arg
         | _ => pure none
-      applyTo translate (.op operation.id (domains ++ values)) (args.extract roles.size)
+      applyTo (.op operation.id (domains ++ values)) (args.extract roles.size)
 
 end LeanOracle.Export

@@ -62,7 +62,9 @@ private def Premises.rules (premises : Premises) (point : Array Expr) (f : Expr)
       areContradictory [rule.applies, anyApplies general])
   return if general.isEmpty then #[] else initial ++ general
 
-/-- `f`, and the variables of its type whose rules and its own rest on each other. -/
+/-- `f`, and the variables of its type whose rules and its own rest on each other: the strongly
+connected component of `f`. For `a (n + 1) = b n`, `b (n + 1) = a n + c n` and `c (n + 1) = c n`,
+that of `a` has `a` and `b`. `c` is defined on its own. -/
 private def Premises.system (premises : Premises) (point : Array Expr) (f : Expr) :
     MetaM Recurrence := do
   let alike ← premises.unknowns.filterMapM fun { x, formula, .. } => do
@@ -70,6 +72,7 @@ private def Premises.system (premises : Premises) (point : Array Expr) (f : Expr
     return some (x, ← premises.rules point x)
   let uses (g h : Expr) := alike.any fun (x, rules) =>
     x == g && rules.any (·.value.containsFVar h.fvarId!)
+  -- One round for each function reaches all that any number of rounds would.
   let reached (step : Expr → Expr → Bool) := alike.foldl (init := #[f]) fun found _ =>
     (alike.map (·.1)).filter fun g => found.contains g || found.any (step · g)
   let members := alike.filter fun (g, _) =>
@@ -145,6 +148,8 @@ def withDefinitions (premises : Premises) (k : Premises → ExportM α) : Export
   let functions ← (premises.unknowns.map (·.x)).filterM fun x => do
     let type ← reduceType (← inferType (← asFunction x))
     return type.isForall || type.isAppOf `Finset
+  -- Each definition adds local variables, so the rest must run inside it. For `[f, g]` this builds
+  -- `fun premises => define premises f fun premises => define premises g k`.
   let each (define : Premises → Expr → (Premises → ExportM α) → ExportM α)
       (k : Premises → ExportM α) :=
     functions.foldr (init := k) fun f k premises =>

@@ -6,8 +6,6 @@ namespace LeanOracle.Export
 
 open Lean Meta
 
-variable (translate : Translate)
-
 private inductive Classes
   /-- Lists up to order. -/
   | multisets
@@ -41,12 +39,12 @@ def translateQuotient (type relation : Expr) : ExportM Term :=
   withClasses type relation fun
     | .multisets => return .op "Multiset" #[← translate (← whnf type).appArg!]
     | classes => withVariable `x type fun _ binder => do
-      let choose ← classes.choose translate type relation (.var binder.id)
+      let choose ← classes.choose type relation (.var binder.id)
       return .op "Quot.type" #[← translate type, .lambda binder none choose]
 
 def translateClass (type relation member : Expr) : ExportM Term :=
   withClasses type relation fun classes => do
-    classes.choose translate type relation (← translateArgument translate member)
+    classes.choose type relation (← translateArgument member)
 
 def translateLift (type relation f quotient : Expr) (extra : Array Expr) : ExportM Term :=
   withClasses type relation fun classes => do

@@ -68,39 +68,40 @@ partial def innerFunction? (e : Expr) : ExportM (Option (Expr × Expr)) := do
   if ← isProp type then return none
   innerFunction? (.proj name index e)
 
-/-- The `Ty` of `src/export/term.rs` for a Lean type. -/
-partial def representation (type : Expr) : ExportM Json := do
+/-- `Fin 5` is `.nat`, and `ℕ × List Bool` is `.tuple #[.nat, .list .bool]`. -/
+partial def representation (type : Expr) : ExportM Ty := do
   if let some known := (← get).representations[type]? then return known
-  let found : Json ← if (← kindOf type).isErased then pure (.str "unit") else compute (← reduceType type)
+  let found ← if (← kindOf type).isErased then pure .unit else compute (← reduceType type)
   modify fun s => { s with representations := s.representations.insert type found }
   return found
 where
-  compute (type : Expr) : ExportM Json := do
-    if let .sort _ := type then return if isUniverse type then "domain" else "bool"
+  compute (type : Expr) : ExportM Ty := do
+    if let .sort _ := type then return if isUniverse type then .domain else .bool
     if let .forallE name domain body info := type then
       let result ← withLocalDecl name info domain (representation <| body.instantiate1 ·)
-      if (← reduceType domain).isAppOf ``Fin then return tagged "vector" result
-      return tagged "function" #[← representation domain, result]
+      if (← reduceType domain).isAppOf ``Fin then return .vector result
+      return .function (← representation domain) result
     match ← libraryHead? type with
-    | ``Nat => return "nat"
-    | ``Int | `ZMod => return "int"
-    | ``Rat | `Real => return "rat"
-    | ``Bool => return "bool"
-    | ``String => return tagged "list" "nat"
-    | ``List => return tagged "list" (← representation type.appArg!)
-    | `Multiset => return tagged "multiset" (← representation type.appArg!)
-    | `Finset => return tagged "finset" (← representation type.appArg!)
+    | ``Nat => return .nat
+    | ``Int | `ZMod => return .int
+    | ``Rat => return .rat
+    | `Real => return .real
+    | ``Bool => return .bool
+    | ``String => return .list .nat
+    | ``List => return .list (← representation type.appArg!)
+    | `Multiset => return .multiset (← representation type.appArg!)
+    | `Finset => return .finset (← representation type.appArg!)
     | _ => ofStructure type
-  ofStructure (type : Expr) : ExportM Json := do
-    let .const name levels := type.getAppFn | return "any"
+  ofStructure (type : Expr) : ExportM Ty := do
+    let .const name levels := type.getAppFn | return .any
     let .inductInfo { ctors := [ctor], isRec := false, numIndices := 0, .. } ← getConstInfo name
-      | return "any"
-    if isClass (← getEnv) name then return "any"
+      | return .any
+    if isClass (← getEnv) name then return .any
     let ctorType ← inferType (mkAppN (mkConst ctor levels) type.getAppArgs)
     let fields ← forallTelescope ctorType fun xs _ => xs.mapM (inferType · >>= representation)
     match ← soleField? name with
     | some index => return fields[index]!
-    | none => return tagged "tuple" fields
+    | none => return .tuple fields
 
 /-- Whether the type is finite by its form alone. -/
 partial def isEvidentlyFinite (type : Expr) : ExportM Bool := do
@@ -124,8 +125,6 @@ def declare (x : Expr) : ExportM Binder := do
 /-- Introduces a variable both to Lean and to the export. -/
 def withVariable (name : Name) (type : Expr) (k : Expr → Binder → ExportM α) : ExportM α :=
   withLocalDeclD name type fun x => do k x (← declare x)
-
-variable (translate : Translate)
 
 /-- A proposition that is used as a type has one value or none. -/
 def translateDomain (type : Expr) : ExportM Term := do

@@ -7,31 +7,6 @@ namespace LeanOracle.Export
 
 open Lean Meta
 
-/-- A type in a signature. `List α` is `⟨"List", [α]⟩`, and `α → β` is `⟨"→", [α, β]⟩`. -/
-private structure Pattern where
-  head : String
-  args : List Pattern := []
-  deriving Inhabited
-
-/-- The types between the outermost arrows, up to a closing bracket, and the tokens after that. -/
-private partial def parseArrows (tokens : List String) (words : List Pattern := []) :
-    List Pattern × List String :=
-  let finished : Pattern := match words with
-    | [left, ⟨"×", _⟩, right] => ⟨"×", [left, right]⟩
-    | first :: args => { first with args := first.args ++ args }
-    | [] => default
-  match tokens with
-  | [] => ([finished], [])
-  | ")" :: rest => ([finished], rest)
-  | "→" :: rest => (parseArrows rest).map (finished :: ·) id
-  | "(" :: rest =>
-    let (inner, rest) := parseArrows rest
-    parseArrows rest (words ++ [inner.dropLast.foldr (⟨"→", [·, ·]⟩) inner.getLast!])
-  | word :: rest => parseArrows rest (words ++ [{ head := word }])
-
-private def parse (text : String) : List Pattern :=
-  (parseArrows ((((text.replace "(" " ( ").replace ")" " ) ").splitOn " ").filter (· != ""))).1
-
 /-- Holds the type parameter that each variable of the signature has stood for. -/
 private abbrev MatchM := StateRefT (List (String × Expr)) ExportM
 
@@ -52,15 +27,16 @@ private partial def fits (isGeneral isArgument : Bool) (pattern : Pattern) (type
   if type.isFVar then return isGeneral
   let head ← libraryHead? type
   let isBag := head == `Multiset || head == `Finset
-  let isOneOf (own : String) (narrower : List String := []) : MatchM Bool := do
-    let .str found ← representation type | return false
+  let isOneOf (own : Ty) (narrower : List Ty := []) : MatchM Bool := do
+    let found ← representation type
     return found == own || (isArgument && narrower.contains found)
   match pattern.head, pattern.args with
-  | "ℕ", _ | "Fin", _ => isOneOf "nat"
-  | "ℤ", _ => isOneOf "int" ["nat"]
-  | "ℚ", _ => isOneOf "rat" ["nat", "int"]
-  | "Prop", _ | "Bool", _ => isOneOf "bool"
-  | "Type", _ => isOneOf "domain"
+  | "ℕ", _ | "Fin", _ => isOneOf .nat
+  | "ℤ", _ => isOneOf .int [.nat]
+  | "ℚ", _ => isOneOf .rat [.nat, .int]
+  | "ℝ", _ => isOneOf .real
+  | "Prop", _ | "Bool", _ => isOneOf .bool
+  | "Type", _ => isOneOf .domain
   | "Set", [element] => recur ⟨"→", [element, ⟨"Prop", []⟩]⟩ type
   | "→", [source, target] => withLocalDeclD `f type fun f => do
     let some (_, .forallE name domain body _) ← innerFunction? f | return false
@@ -85,7 +61,7 @@ The roles of the parameters of `name`, up to the last that `operation` consumes,
 the operation's signature. They are read from its general type, so they do not depend on the use.
 -/
 def Operation.roles? (operation : Operation) (name : Name) : ExportM (Option (Array Role)) := do
-  let patterns := parse operation.signature
+  let patterns := operation.signature
   let (types, data) := patterns.dropLast.partition (·.head == "Type")
   let isGeneral := !operation.carriers.isEmpty
   forallTelescopeReducing (← getConstInfo name).type fun xs result => do

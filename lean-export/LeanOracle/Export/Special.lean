@@ -4,13 +4,12 @@ import LeanOracle.Export.Quotient
 import LeanOracle.Export.Sets
 import LeanOracle.Export.Specialise
 
-/-! Constants with a rule of their own: logic, well-founded recursion, loops and a few of Mathlib's. -/
+/-! Constants with a rule of their own: logic, well-founded recursion, loops and a few of
+Mathlib's. -/
 
 namespace LeanOracle.Export
 
 open Lean Meta
-
-variable (translate : Translate)
 
 /-- Functions that cannot be tabulated are compared point by point. -/
 private partial def translateEquality (type left right : Expr) : ExportM Term := do
@@ -18,10 +17,10 @@ private partial def translateEquality (type left right : Expr) : ExportM Term :=
   if right.isConstOf ``Bool.true then return ← translate left
   if ← withLocalDeclD `side type isTabulated then
     return .op "Eq" #[← translate left, ← translate right]
-  shareArguments translate #[left, right] (fun _ => true) fun sides => do
+  shareArguments #[left, right] (fun _ => true) fun sides => do
     let #[some (f, .forallE name domain body _), some (g, _)] ← sides.mapM innerFunction?
       | throwError "the sides of an equation have different types"
-    quantify translate true name domain fun x =>
+    quantify true name domain fun x =>
       translateEquality (body.instantiate1 x) (.app f x) (.app g x)
 where
   isTabulated (e : Expr) : ExportM Bool := do
@@ -38,32 +37,23 @@ private def unfoldFix (call : Expr) : ExportM Term := do
   translate (.app applied recursion)
 
 /-- One round of a `while` or `repeat` loop. Lean defines a loop as some solution of this equation,
-and proves that there is one in the usual monads. A run that ends has found its only possible value. -/
+and proves that there is one in the usual monads. A run that ends has found its only possible
+value. -/
 private def unfoldLoop (call : Expr) : ExportM Term := do
   let some (.thmInfo { levelParams, type, .. }) := (← getEnv).find? `Lean.Loop.forIn_eq_of_monadTail
-    | unsupported "a `while` or `repeat` loop, which has no logical definition in this version of Lean"
+    | unsupported
+        "a `while` or `repeat` loop, which has no logical definition in this version of Lean"
   let some (round, 0) ← Bridge.instantiate? { name := "loop", levelParams, type } call
     | unsupported s!"a `while` or `repeat` loop in the monad `{← display (call.getArg! 1)}`, for \
         which Lean has no instances of `LawfulMonad` and `MonadTail` to give it a value"
   translate round
-
-/-- `grundy move p` is the least number that is the value of no option of `p`. -/
-private def unfoldGrundy (call : Expr) : ExportM Term := do
-  let #[position, move, p] := call.getAppArgs | throwError "unexpected `grundy`"
-  let options ← withLocalDeclD `q position fun q => do
-    let isOption := (move.beta #[p, q]).headBeta
-    if let some (collection, element) ← membership? [``List, `Multiset, `Finset] isOption then
-      if element == q && !collection.containsFVar q.fvarId! then return ← translate collection
-    return .op "Set.toFinset" #[← translate position, ← translate (← mkLambdaFVars #[q] isOption)]
-  let value ← translateLambda translate `q position (.app call.appFn! (.bvar 0)) (tabulate := false)
-  return .op "mex" #[.op "List.map" #[value, options]]
 
 /-- `∀ᶠ n in atTop, p n` on `ℕ` is `∃ N, ∀ n ≥ N, p n`. -/
 private def translateEventually (type p filter : Expr) : ExportM Term := do
   let isAtTop := filter.isAppOfArity `Filter.atTop 2 && type.isConstOf ``Nat
   unless isAtTop && (← standardHead? filter).isSome do
     return ← unsupported s!"the filter `{← display filter}`"
-  quantify translate false `N type fun start => quantify translate true `n type fun n => do
+  quantify false `N type fun start => quantify true `n type fun n => do
     return (Term.op "Nat.le" #[← translate start, ← translate n]).not.or (← translate (.app p n))
 
 /-- `x ∈ closure s` in a monoid: dropping factors of `s` leads from `x` to the unit. In a group they
@@ -90,7 +80,8 @@ private def translateClosure (f : Expr) (args : Array Expr) (isAdditive isGroup 
   translate <| ← withDefault <| withLocalDeclD `x type fun x => do
     mkLambdaFVars #[x] (← mkAppM `Relation.ReflTransGen #[step, x, ← mkNumeral type unit])
 
-/-- `a < b` on strings, as on their characters. Lean 4.36 compares bytes, which gives the same order. -/
+/-- `a < b` on strings, as on their characters. Lean 4.36 compares bytes, which gives the same
+order. -/
 private def translateStringOrder (inst a b : Expr) : ExportM Term := do
   unless ← isLibraryInstance inst do return ← translate (mkApp2 (.proj ``LT 0 inst) a b)
   let characters (s : Expr) := Expr.app (mkConst ``String.toList) s
@@ -101,12 +92,7 @@ def specialRule? (f : Expr) (args : Array Expr) : Option (Nat × ExportM Term) :
   -- The rule is built before its arity is checked, so arguments may be missing.
   let given (i : Nat) := args.getD i default
   let arg (i : Nat) := translate (given i)
-  let branch (arity : Nat) (e : Expr) := translateArgument translate (mkAppN e (args.extract arity))
-  let recursion (arity : Nat) (name : List Name → Name) (body : Expr → ExportM Term) :=
-    some (arity, do
-      let call ← callDefinition translate (name (← read).enclosing) f (args.extract 0 arity)
-        (· + 1 < arity) body
-      applyTo translate call (args.extract arity))
+  let branch (arity : Nat) (e : Expr) := translateArgument (mkAppN e (args.extract arity))
   let zero := translate (.proj ``Zero 0 (given 2))
   let owner (enclosing : List Name) := enclosing.headD f.constName!
   match f.constName! with
@@ -116,13 +102,13 @@ def specialRule? (f : Expr) (args : Array Expr) : Option (Nat × ExportM Term) :
   | ``And | ``Bool.and => some (2, return (← arg 0).and (← arg 1))
   | ``Or | ``Bool.or => some (2, return (← arg 0).or (← arg 1))
   | ``Iff => some (2, return .op "Iff" #[← arg 0, ← arg 1])
-  | ``Eq => some (3, translateEquality translate (given 0) (given 1) (given 2))
+  | ``Eq => some (3, translateEquality (given 0) (given 1) (given 2))
   | ``HEq => some (4, do
-    if ← isDefEq (given 0) (given 2) then translateEquality translate (given 0) (given 1) (given 3)
+    if ← isDefEq (given 0) (given 2) then translateEquality (given 0) (given 1) (given 3)
     else unsupported "`HEq` between different types")
   | ``Exists => some (2, do
     let name := if (given 1).isLambda then (given 1).bindingName! else `x
-    quantify translate false name (given 0) (translate <| (given 1).beta #[·]))
+    quantify false name (given 0) (translate <| (given 1).beta #[·]))
   | ``Decidable.decide => some (2, arg 0)
   | ``ite => some (5, return .ite (← arg 1) (← branch 5 (given 3)) (← branch 5 (given 4)))
   | ``dite => some (5, do
@@ -130,27 +116,26 @@ def specialRule? (f : Expr) (args : Array Expr) : Option (Nat × ExportM Term) :
     return .ite (← arg 1) (← under (given 1) (given 3)) (← under (mkNot (given 1)) (given 4)))
   | ``LT.lt =>
     if (given 0).isConstOf ``String then
-      some (4, translateStringOrder translate (given 1) (given 2) (given 3))
+      some (4, translateStringOrder (given 1) (given 2) (given 3))
     else none
-  | ``Quot => some (2, translateQuotient translate (given 0) (given 1))
-  | ``Quot.mk => some (3, translateClass translate (given 0) (given 1) (given 2))
+  | ``Quot => some (2, translateQuotient (given 0) (given 1))
+  | ``Quot.mk => some (3, translateClass (given 0) (given 1) (given 2))
   | ``Quot.lift =>
-    some (6, translateLift translate (given 0) (given 1) (given 3) (given 5) (args.extract 6))
+    some (6, translateLift (given 0) (given 1) (given 3) (given 5) (args.extract 6))
   | `Finsupp => some (3, do
     return .op "Finsupp.type" #[← translate (← mkArrow (given 0) (given 1)), ← zero])
   | `Finsupp.mk => some (6, return .op "Finsupp.make" #[← arg 0, ← arg 3, ← arg 4, ← zero])
-  | `Submonoid.closure => some (3, translateClosure translate f args false false)
-  | `Subgroup.closure => some (3, translateClosure translate f args false true)
-  | `AddSubmonoid.closure => some (3, translateClosure translate f args true false)
-  | `AddSubgroup.closure => some (3, translateClosure translate f args true true)
-  | `Filter.Eventually => some (3, translateEventually translate (given 0) (given 1) (given 2))
-  | ``WellFounded.fix => recursion 6 owner (unfoldFix translate)
-  | `WellFounded.Nat.fix => recursion 5 owner (unfoldFix translate)
+  | `Submonoid.closure => some (3, translateClosure f args false false)
+  | `Subgroup.closure => some (3, translateClosure f args false true)
+  | `AddSubmonoid.closure => some (3, translateClosure f args true false)
+  | `AddSubgroup.closure => some (3, translateClosure f args true true)
+  | `Filter.Eventually => some (3, translateEventually (given 0) (given 1) (given 2))
+  | ``WellFounded.fix => some (6, translateRecursion owner 6 f args unfoldFix)
+  | `WellFounded.Nat.fix => some (5, translateRecursion owner 5 f args unfoldFix)
   | `Lean.Loop.forIn => some (6, do
-    let call ← callDefinition translate (owner (← read).enclosing) f (args.extract 0 6) (· != 4)
-      (unfoldLoop translate)
-    applyTo translate call (args.extract 6))
-  | `LeanOracle.grundy => recursion 3 (fun _ => f.constName!) (unfoldGrundy translate)
+    let call ← callDefinition (owner (← read).enclosing) f (args.extract 0 6) (· != 4)
+      unfoldLoop
+    applyTo call (args.extract 6))
   | _ => none
 
 end LeanOracle.Export

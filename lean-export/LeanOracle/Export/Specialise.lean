@@ -56,7 +56,7 @@ private def define (name : Name) (source : Expr) (body : Expr → ExportM Term) 
       let params ← (← passed xs).mapM declare
       let result ← representation (← inferType call)
       let body ← withinLimit <|
-        try body call catch error => unsupported (← error.toMessageData.toString)
+        try body call catch error => failed s!"`{label}`" error
       return { name := label, params, result, body }
   modify fun s => { s with
     scope := outerScope
@@ -69,7 +69,7 @@ Translates `f args` as a call. The arguments that `fixed` selects are part of th
 their free variables become its first parameters. `body` translates the same call with variables
 for the other arguments; where it meets that call again, the definition is recursive.
 -/
-def callDefinition (translate : Translate) (name : Name) (f : Expr) (args : Array Expr)
+def callDefinition (name : Name) (f : Expr) (args : Array Expr)
     (fixed : Nat → Bool) (body : Expr → ExportM Term) : ExportM Term := do
   let (source, captured) ← close (← generalise f args fixed)
   let id ← match (← get).definitionIds[source]? with
@@ -81,8 +81,16 @@ def callDefinition (translate : Translate) (name : Name) (f : Expr) (args : Arra
   modify fun s => { s with scope.uses.definitions := s.scope.uses.definitions.push id }
   let actual := captured ++ (args.zipIdx.filter (!fixed ·.2)).map (·.1)
   -- The definition's own parameter types decide what is erased, so that both sides agree.
-  let isErased ← lambdaTelescope source fun xs _ => xs.mapM fun x => return (← kindOfValue x).isErased
-  return .call id (← ((actual.zip isErased).filter (!·.2)).mapM (translateArgument translate ·.1))
+  let isErased ← lambdaTelescope source fun xs _ =>
+    xs.mapM fun x => return (← kindOfValue x).isErased
+  return .call id (← ((actual.zip isErased).filter (!·.2)).mapM (translateArgument ·.1))
+
+/-- A recursion on the last of the first `arity` arguments of `f`. Its `name` is chosen from those
+of the enclosing definitions. -/
+def translateRecursion (name : List Name → Name) (arity : Nat) (f : Expr) (args : Array Expr)
+    (body : Expr → ExportM Term) : ExportM Term := do
+  let call ← callDefinition (name (← read).enclosing) f (args.extract 0 arity) (· + 1 < arity) body
+  applyTo call (args.extract arity)
 
 /-- Which of the first `arity` parameters of `f` are substituted, not passed. -/
 def staticParameters (f : Expr) (arity : Nat) (recursive : Bool) : ExportM (Array Bool) := do

@@ -1,59 +1,111 @@
 import Lean.Data.Json
 
-/-! Builders for the export's terms. `src/export/term.rs` defines what each one means. -/
+/-! The export's terms. `src/export/term.rs` defines what each one means. -/
 
 namespace LeanOracle.Export
 
 open Lean
 
-/-- A term of the export language, as it is stored. -/
-structure Term where
-  json : Json
-  deriving Inhabited
-
-instance : ToJson Term := ⟨Term.json⟩
-
-/-- A variable, with the representation of its values. -/
-structure Binder where
-  id : Nat
-  ty : Json
-  deriving Inhabited, ToJson
+/-- How values of a Lean type are represented. -/
+inductive Ty
+  | nat | int | rat | real | bool | unit | domain | any
+  | tuple (fields : Array Ty)
+  | list (element : Ty)
+  | multiset (element : Ty)
+  | finset (element : Ty)
+  | vector (element : Ty)
+  | function (source target : Ty)
+  deriving Inhabited, BEq
 
 /-- A variant of a Rust enum that has one field. -/
 def tagged [ToJson α] (tag : String) (content : α) : Json := Json.mkObj [(tag, toJson content)]
 
-namespace Term
+private partial def Ty.json : Ty → Json
+  | .nat => "nat" | .int => "int" | .rat => "rat" | .real => "real"
+  | .bool => "bool" | .unit => "unit" | .domain => "domain" | .any => "any"
+  | .tuple fields => tagged "tuple" (fields.map json)
+  | .list element => tagged "list" element.json
+  | .multiset element => tagged "multiset" element.json
+  | .finset element => tagged "finset" element.json
+  | .vector element => tagged "vector" element.json
+  | .function source target => tagged "function" #[source.json, target.json]
 
-private def node (tag : String) (parts : Array Json) : Term := ⟨tagged tag parts⟩
+instance : ToJson Ty := ⟨Ty.json⟩
 
-def var (id : Nat) : Term := ⟨tagged "var" id⟩
-def nat (n : Nat) : Term := ⟨tagged "nat" (toString n)⟩
-def bool (b : Bool) : Term := ⟨tagged "bool" b⟩
-def unit : Term := ⟨"unit"⟩
-def op (name : String) (args : Array Term := #[]) : Term := node "op" #[name, toJson args]
-def call (id : Nat) (args : Array Term) : Term := node "call" #[toJson id, toJson args]
-def apply (f arg : Term) : Term := node "apply" #[f.json, arg.json]
-def ite (test yes no : Term) : Term := node "if" #[test.json, yes.json, no.json]
-def and (left right : Term) : Term := node "and" #[left.json, right.json]
-def or (left right : Term) : Term := node "or" #[left.json, right.json]
-def not (inner : Term) : Term := ⟨tagged "not" inner⟩
-def make (tag : Nat) (fields : Array Term) : Term := node "make" #[toJson tag, toJson fields]
-def field (index : Nat) (value : Term) : Term := node "field" #[toJson index, value.json]
-def cases (value : Term) (arms : Array Term) : Term := node "match" #[value.json, toJson arms]
-def unsupported (reason : String) : Term := ⟨tagged "unsupported" reason⟩
+structure Binder where
+  id : Nat
+  ty : Ty
+  deriving Inhabited, ToJson
 
-def letIn (binder : Binder) (value body : Term) : Term :=
-  node "let" #[toJson binder, value.json, body.json]
+inductive FieldRole | data | recursive | proof | «instance»
+  deriving ToJson
 
-def lambda (param : Binder) (domain : Option Term) (body : Term) : Term :=
-  ⟨tagged "lambda" <|
-    Json.mkObj [("param", toJson param), ("domain", toJson domain), ("body", body.json)]⟩
+structure Field (term : Type) where
+  name : String
+  role : FieldRole
+  describe : term
+  deriving ToJson
 
-/-- `kind` is `"forall"` or `"exists"`. -/
-def quantifier (kind : String) (binder : Binder) (domain body : Term) : Term :=
-  ⟨tagged kind <|
-    Json.mkObj [("binder", toJson binder), ("domain", domain.json), ("body", body.json)]⟩
+structure Constructor (term : Type) where
+  name : String
+  fields : Array (Field term)
+  deriving ToJson
 
-end Term
+inductive Term
+  | unit
+  | var (id : Nat)
+  | nat (n : Nat)
+  | bool (b : Bool)
+  /-- A test holds the names to those of `src/ops`. -/
+  | op (name : String) (args : Array Term)
+  | call (id : Nat) (args : Array Term)
+  | apply (f arg : Term)
+  | lambda (param : Binder) (domain : Option Term) (body : Term)
+  | letIn (binder : Binder) (value body : Term)
+  | ite (test yes no : Term)
+  | and (left right : Term)
+  | or (left right : Term)
+  | not (inner : Term)
+  | quantifier (universal : Bool) (binder : Binder) (domain body : Term)
+  | make (tag : Nat) (fields : Array Term)
+  | field (index : Nat) (value : Term)
+  | cases (value : Term) (arms : Array Term)
+  | «inductive» (name : String) (constructors : Array (Constructor Term)) (soleField : Option Nat)
+    (isPositional : Bool)
+  | unsupported (reason : String)
+  | bug (message : String)
+  deriving Inhabited
+
+private partial def Term.json (term : Term) : Json :=
+  let _ : ToJson Term := ⟨json⟩
+  match term with
+  | .unit => "unit"
+  | .var id => tagged "var" id
+  | .nat n => tagged "nat" (toString n)
+  | .bool b => tagged "bool" b
+  | .op name args => tagged "op" (name, args)
+  | .call id args => tagged "call" (id, args)
+  | .apply f arg => tagged "apply" (f, arg)
+  | .lambda param domain body =>
+    tagged "lambda" (json% { param: $param, domain: $domain, body: $body })
+  | .letIn binder value body => tagged "let" #[toJson binder, value.json, body.json]
+  | .ite test yes no => tagged "if" #[test, yes, no]
+  | .and left right => tagged "and" (left, right)
+  | .or left right => tagged "or" (left, right)
+  | .not inner => tagged "not" inner
+  | .quantifier universal binder domain body =>
+    tagged (if universal then "forall" else "exists")
+      (json% { binder: $binder, domain: $domain, body: $body })
+  | .make tag fields => tagged "make" (tag, fields)
+  | .field index value => tagged "field" (index, value)
+  | .cases value arms => tagged "match" (value, arms)
+  | .inductive name constructors soleField isPositional =>
+    tagged "inductive" (json% {
+      name: $name, constructors: $constructors, soleField: $soleField,
+      isPositional: $isPositional })
+  | .unsupported reason => tagged "unsupported" reason
+  | .bug message => tagged "bug" message
+
+instance : ToJson Term := ⟨Term.json⟩
 
 end LeanOracle.Export

@@ -10,7 +10,7 @@ namespace LeanOracle.Export
 
 open Lean Meta
 
-private def translateInductive (translate : Translate) (f : Expr) (info : InductiveVal)
+private def translateInductive (f : Expr) (info : InductiveVal)
     (args : Array Expr) : ExportM Term := do
   let e := mkAppN f args
   let isPredicate ← isProp e
@@ -18,66 +18,67 @@ private def translateInductive (translate : Translate) (f : Expr) (info : Induct
   if isClass (← getEnv) info.name then
     return ← unsupported s!"all instances of the class `{userName info.name}`"
   let static ← staticParameters f args.size (recursive := true)
-  callDefinition translate info.name f args (static[·]!) fun e => do
-    if isPredicate then translate (← invertPredicate info e) else describeInductive translate info e
+  callDefinition info.name f args (static[·]!) fun e => do
+    if isPredicate then translate (← invertPredicate info e) else describeInductive info e
 
-private def translateConstant (translate : Translate) (f : Expr) (args : Array Expr) :
+private def translateConstant (f : Expr) (args : Array Expr) :
     ExportM Term := do
   let name := f.constName!
   let e := mkAppN f args
-  if let some term ← translateBridged? translate e then return term
+  if let some term ← translateBridged? e then return term
   if let some (_, items@(_ :: _)) := e.listLit? then
-    return .op "List.literal" (← items.toArray.mapM (translateArgument translate))
+    return .op "List.literal" (← items.toArray.mapM (translateArgument))
   if isLibrary (← getEnv) name then
-    if let some (arity, rule) := specialRule? translate f args then
-      return ← saturate translate f args arity rule
-  if let some term ← translateNative? translate f args then return term
+    if let some (arity, rule) := specialRule? f args <|> (← features.get).findSome? (·.rule? f args)
+    then
+      return ← saturate f args arity rule
+  if let some term ← translateNative? f args then return term
   match ← getConstInfo name with
-  | .defnInfo info => translateDefinition translate f info args
+  | .defnInfo info => translateDefinition f info args
   | .ctorInfo info =>
-    saturate translate f args (info.numParams + info.numFields) <|
-      translateConstructor translate info args
+    saturate f args (info.numParams + info.numFields) <|
+      translateConstructor info args
   | .recInfo info =>
-    saturate translate f args (info.getMajorIdx + 1) (translateRecursor translate f info args)
+    saturate f args (info.getMajorIdx + 1) (translateRecursor f info args)
   | .inductInfo info =>
-    saturate translate f args (info.numParams + info.numIndices) <|
-      translateInductive translate f info args
+    saturate f args (info.numParams + info.numIndices) <|
+      translateInductive f info args
   | .opaqueInfo _ => unsupported s!"`{userName name}`, which is `opaque` or `partial`"
   | _ => unsupported s!"`{userName name}`, which has no definition"
 
-private def translatePi (translate : Translate) (e : Expr) : ExportM Term := do
+private def translatePi (e : Expr) : ExportM Term := do
   let .forallE name type body _ := e | throwError "not a function type"
   if ← isProp e then
-    return ← quantify translate true name type (translate <| body.instantiate1 ·)
-  let domain ← translateDomain translate type
-  unless body.hasLooseBVars do return .op "Pi" #[domain, ← translateDomain translate body]
+    return ← quantify true name type (translate <| body.instantiate1 ·)
+  let domain ← translateDomain type
+  unless body.hasLooseBVars do return .op "Pi" #[domain, ← translateDomain body]
   withVariable name type fun x binder => do
-    let codomain ← translateDomain translate (body.instantiate1 x)
+    let codomain ← translateDomain (body.instantiate1 x)
     return .op "Pi" #[domain, .lambda binder none codomain]
 
-partial def translate (e : Expr) : ExportM Term := withIncRecDepth do
+private def translateHead (e : Expr) : ExportM Term := withIncRecDepth do
   checkSystem "export"
   let args := e.getAppArgs
   match e.getAppFn with
   | .mdata _ inner => translate (mkAppN inner args)
   | .lit (.natVal n) => return .nat n
   | .lit (.strVal text) => return .op "List.literal" (text.toList.toArray.map (.nat ·.toNat))
-  | .sort level => return .op (if level.normalize.isZero then "Prop" else "Type")
-  | .forallE .. => translatePi translate e
+  | .sort level => return if level.normalize.isZero then .op "Prop" #[] else .op "Type" #[]
+  | .forallE .. => translatePi e
   | f@(.lam name type body _) =>
-    if args.isEmpty then translateLambda translate name type body
-    else translateRedex translate f args.toList
+    if args.isEmpty then translateLambda name type body
+    else translateRedex f args.toList
   | .letE _ _ value body _ =>
-    share translate value fun x => translate (mkAppN (body.instantiate1 x) args)
-  | .proj typeName index value => translateProjection translate typeName index value args
+    share value fun x => translate (mkAppN (body.instantiate1 x) args)
+  | .proj typeName index value => translateProjection typeName index value args
   | .fvar id =>
     match (← get).scope.ids[id]? with
-    | some index => applyTo translate (.var index) args
+    | some index => applyTo (.var index) args
     | none => unsupported s!"the proof or instance `{← display e}` as a value"
   | f@(.const name _) =>
     if let some n ← naturalLiteral? then return .nat n
-    try translateConstant translate f args
-    catch error => unsupported s!"`{userName name}` ({← error.toMessageData.toString})"
+    try translateConstant f args
+    catch error => failed s!"`{userName name}`" error
   | _ => unsupported "a term that Lean did not finish elaborating"
 where
   /-- A shortcut for the commonest subterm. -/
@@ -85,5 +86,7 @@ where
     let_expr OfNat.ofNat _ _ inst := e | return none
     let_expr instOfNatNat literal := inst | return none
     return literal.rawNatLit?
+
+initialize translator.set translateHead
 
 end LeanOracle.Export

@@ -16,7 +16,8 @@ def lowerUniverses (levelParams : List Name) (type : Expr) : Expr :=
 /-- Whether `u` is the universe of one of the statement's type variables. -/
 private def isUniverseOfVariable (u : Name) : Expr → Bool
   | .forallE _ type body _ =>
-    [Expr.sort (.param u), .sort (.succ (.param u))].contains type.cleanupAnnotations.getForallBody ||
+    [Expr.sort (.param u), .sort (.succ (.param u))].contains
+      type.cleanupAnnotations.getForallBody ||
       isUniverseOfVariable u body
   | .mdata _ inner => isUniverseOfVariable u inner
   | _ => false
@@ -27,9 +28,9 @@ def universeChoices (levelParams : List Name) (type : Expr) : Array (String × S
     (s!"universe {u.eraseMacroScopes}", toString (lowestLevel type u))
 
 /--
-What the statement's instance binders lack, counted up to `enough`. A missing law is only a hypothesis
-to test, so it counts for less than missing operations. A binder about one of the `later` type
-variables is judged when that is chosen.
+What the statement's instance binders lack, counted up to `enough`. A missing law is only a
+hypothesis to test, so it counts for less than missing operations. A binder about one of the `later`
+type variables is judged when that is chosen.
 -/
 private partial def missingInstances (statement : Expr) (enough : Nat) (later : Array Expr := #[]) :
     MetaM Nat := do
@@ -68,7 +69,7 @@ def constantFamily (sort type : Expr) : MetaM Expr := do
 def chooseType (sort body size : Expr) : MetaM TypeChoice := do
   -- The range names the choice, so nothing rests on these being the library's.
   let env ← getEnv
-  let isAtHand (name : Name) := Bridge.isLibrary env name && isInView env name
+  let isAtHand (name : Name) := Bridge.hasLibraryRoot env name && isInView env name
   let numbers := [``Nat, ``Int, `Rat].filter isAtHand |>.map (TypeChoice.fixed <| mkConst ·)
   let group := [`Equiv.Perm].filter isAtHand |>.map fun perm =>
     TypeChoice.fixed (.app (mkConst perm [.succ .zero]) (.app (mkConst ``Fin) (mkNatLit 3)))

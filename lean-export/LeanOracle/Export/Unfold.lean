@@ -54,7 +54,7 @@ private def isNotation (info : DefinitionVal) (f : Expr) : ExportM Bool := do
   if isStatic then return true
   return isLibrary env info.name && (bodyDepth info.value ≤ 8 || (← isReducible info.name))
 
-def translateDefinition (translate : Translate) (f : Expr) (info : DefinitionVal)
+def translateDefinition (f : Expr) (info : DefinitionVal)
     (args : Array Expr) : ExportM Term := do
   let value := definingValue info f.constLevels!
   let recursive ← isRecursiveDefinition info.name
@@ -65,19 +65,19 @@ def translateDefinition (translate : Translate) (f : Expr) (info : DefinitionVal
     withReader (fun c => { c with inlined := c.inlined <|> named }) k
   unless recursive do
     if Compiler.hasMacroInlineAttribute (← getEnv) info.name then
-      return ← saturate translate f args arity do translate ((← value).beta args)
+      return ← saturate f args arity do translate ((← value).beta args)
     if let some inspected ← discriminants? info.type then
-      return ← saturate translate f args (min arity info.value.getNumHeadLambdas) <|
-        shareArguments translate args inspected.contains fun args => do
+      return ← saturate f args (min arity info.value.getNumHeadLambdas) <|
+        shareArguments args inspected.contains fun args => do
           translate ((← value).beta args)
     if ← isNotation info f then
-      return ← shareArguments translate args (fun _ => true) fun args =>
+      return ← shareArguments args (fun _ => true) fun args =>
         inlining do translate ((← value).beta args)
-  saturate translate f args arity do
+  saturate f args arity do
     let static ← staticParameters f arity recursive
-    let call ← callDefinition translate info.name f (args.extract 0 arity) (static[·]!)
+    let call ← callDefinition info.name f (args.extract 0 arity) (static[·]!)
       fun call => do translate ((← value).beta call.getAppArgs)
-    applyTo translate call (args.extract arity)
+    applyTo call (args.extract arity)
 where
   named : Option Name := if info.hints.isAbbrev then none else some info.name
 

@@ -1,32 +1,42 @@
 import LeanOracle.Lemma.Opening
 import LeanOracle.Lemma.Text
 
-/-! The text of a claim, in the pieces from which its lemmas are put together. -/
+/-! The text of a claim, in the pieces from which its lemmas are put together. `src/export/lemma.rs`
+has the same types. -/
 
 namespace LeanOracle.Lemma
 
 open Lean Meta
+open Export (Opened Step)
 
-/-- The numeral that stands for a limit in the text of a bound. -/
-def placeholder : Nat := 987654321
+/-- A hypothesis about a limit, as the texts between the places where the limit stands. -/
+abbrev Limited := Array String
 
-structure Binder where
+structure Parameter where
   name : String
   type : String
   info : String
-  /-- For a variable, its name in the export. -/
-  source : Option String
+  /-- For a variable, its position among those of the claim. -/
+  position : Option Nat
   /-- Whether anything after it mentions it. -/
   isUsed : Bool
   /-- Whether the conclusion depends on it. -/
   isNeeded : Bool
-  /-- That its size is at most the placeholder, if that can be said. -/
-  sizeBounds : Option (Array String) := none
-  /-- That it is at least, and at most, the placeholder, if it is a number. -/
-  interval : Option (String × String) := none
+  /-- That its size is at most the limit, if that can be said. -/
+  sizeBounds : Option (Array Limited) := none
+  /-- That it is at least, and at most, the limit, if it is a number. -/
+  interval : Option (Limited × Limited) := none
   isSigned : Bool := false
   /-- Whether its values could be written out in a list. -/
   isListable : Bool := false
+  deriving ToJson
+
+structure Signature where
+  path : List Step
+  binders : Array Parameter
+  conclusion : String
+  /-- The arguments of `refute_at`: a position among the claim's variables, or a text. -/
+  slots : Array Json
   deriving ToJson
 
 /-- Runs `action` with a name for each binder that can be written, and that no other has. -/
@@ -45,11 +55,18 @@ private def withPlainNames {α : Type} (binders : Array Expr) (action : MetaM α
     (context, taken) := (context.setUserName x.fvarId! chosen, taken.push chosen)
   withLCtx context (← getLocalInstances) action
 
+/-- The bounds on the size of `x`, and then its ends, each as a function of the limit. -/
 private def limitsOf (x : Expr) : MetaM (Option (Array Expr) × Option (Expr × Expr)) := do
+  let sizes ← withLocalDeclD `limit (mkConst ``Nat) fun limit => do
+    (← Tactic.sizeBounds? x limit).mapM (·.mapM (mkLambdaFVars #[limit] ·))
   let interval ← (← asNumber? x).mapM fun number => do
-    let limit ← numeral number placeholder
-    return (← mkLE limit number, ← mkLE number limit)
-  return (← Tactic.sizeBounds? x (mkNatLit placeholder), interval)
+    withLocalDeclD `limit (← inferType (← numeral number 0)) fun limit => do
+      return (← mkLambdaFVars #[limit] (← mkLE limit number),
+        ← mkLambdaFVars #[limit] (← mkLE number limit))
+  return (sizes, interval)
+
+private def printLimited (bound : Expr) : MetaM Limited :=
+  lambdaBoundedTelescope bound 1 fun limit body => printAround limit[0]! body
 
 private def infoText : BinderInfo → String
   | .default => "explicit"
@@ -57,28 +74,32 @@ private def infoText : BinderInfo → String
   | .implicit => "implicit"
   | .strictImplicit => "strict"
 
-/-- The binders and the conclusion of `opened`, as JSON fields. -/
-def signature («namespace» : Name) (opened : Opened) : MetaM (List (String × Json) × Scope) := do
-  let sources ← opened.variables.mapM fun (x, label) => do
-    return (x, ← label.elim (Export.display x) pure)
+/-- Lean must read all the pieces back as the claim under every bound, at some limit. -/
+def signature («namespace» : Name) (opened : Opened) : MetaM (Signature × Scope) :=
   withPlainNames opened.binders do
-    let limits ← opened.variables.mapM fun (x, _) => return (x, ← limitsOf x)
-    let bounds := limits.flatMap fun (_, sizes, interval) =>
-      sizes.getD #[] ++ interval.elim #[] fun (low, high) => #[low, high]
+    let position (x : Expr) := opened.unknowns.findIdx? (·.x == x)
+    for x in opened.binders do
+      unless (position x).isSome || (← isProof x) do
+        throwError "Lean has no instance of `{← inferType x}`"
+    let limits ← opened.variables.mapM fun x => return (x, ← limitsOf x)
+    let bounds ← limits.flatMapM fun (_, sizes, interval) =>
+      (sizes.getD #[] ++ interval.elim #[] fun (low, high) => #[low, high]).mapM fun bound =>
+        return bound.beta #[← mkNumeral bound.bindingDomain! 7]
     let whole ← mkForallFVars opened.binders (← mkArrowN bounds opened.conclusion)
     let needed ← opened.needed
     faithfully «namespace» whole do
       let binders ← opened.binders.mapIdxM fun index x => do
         let type ← inferType x
         let rest ← mkForallFVars (opened.binders.extract (index + 1)) opened.conclusion
-        let binder : Binder := {
+        let binder : Parameter := {
           name := ← identifier (← x.fvarId!.getUserName), type := ← printTerm type 80
-          info := infoText (← x.fvarId!.getBinderInfo), source := sources.toList.lookup x
+          info := infoText (← x.fvarId!.getBinderInfo), position := position x
           isUsed := rest.containsFVar x.fvarId!, isNeeded := needed.contains x }
         let some (sizes, interval) := limits.toList.lookup x | return binder
         return { binder with
-          sizeBounds := ← sizes.mapM (·.mapM (printTerm ·))
-          interval := ← interval.mapM fun (low, high) => return (← printTerm low, ← printTerm high)
+          sizeBounds := ← sizes.mapM (·.mapM printLimited)
+          interval := ← interval.mapM fun (low, high) =>
+            return (← printLimited low, ← printLimited high)
           isSigned := (← whnfD type).isConstOf ``Int
           isListable := !type.hasFVar && (← getLevel type).normalize == 1 }
       let conclusion ← printTerm opened.conclusion 94
@@ -88,13 +109,13 @@ def signature («namespace» : Name) (opened : Opened) : MetaM (List (String × 
       let assumed := binders.toList.flatMap fun binder =>
         (binder.sizeBounds.getD #[]).toList ++
           binder.interval.elim [] fun (low, high) => [low, high]
-      let text := String.join (introduced ++ assumed.map (s!"∀ (_ :\n{·}),\n")) ++ conclusion
+      let assumed := assumed.map fun pieces => s!"∀ (_ :\n{"7".intercalate pieces.toList}),\n"
       let slots ← opened.slots.mapM fun
-        | .variable index => pure (Json.mkObj [("variable", index)])
-        | .type type => return Json.mkObj [("text", ← printTerm type)]
+        | .variable x => pure (Export.tagged "variable" (position x))
+        | .type type => Export.tagged "text" <$> printTerm type
         | .side step =>
-          pure (Json.mkObj [("text", if step == .left then "And.left" else "And.right")])
-      return ([("binders", toJson binders), ("conclusion", conclusion), ("slots", .arr slots)],
-        text)
+          pure (Export.tagged "text" (if step == .left then "And.left" else "And.right"))
+      return ({ path := opened.path, binders, conclusion, slots },
+        String.join (introduced ++ assumed) ++ conclusion)
 
 end LeanOracle.Lemma

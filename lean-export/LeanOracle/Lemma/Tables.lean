@@ -1,5 +1,4 @@
-import LeanOracle.Export.Translate
-import LeanOracle.Lemma.Text
+import LeanOracle.Lemma.Plan
 import LeanOracle.Support.Tactic.Recursion
 import LeanOracle.Support.Tactic.Shape
 
@@ -36,15 +35,23 @@ def closed? (r : Recursive) : MetaM (Option Recursive) := withDefault do
   let some closed ← recursive? head | return none
   return if ← isSameBody r.body closed.body then some closed else none
 
-/-- The description of the table for `r`, if its arguments and values can stand in one. -/
-def describeTable? (r : Recursive) : Export.ExportM (Option Json) := do
+/-- How the values of a recursion are stated and computed. -/
+structure Tabulated where
+  /-- What the table's theorem is about. -/
+  subject : Expr
+  /-- What the evaluator computes for each entry. -/
+  function : Expr
+  /-- Its entries are checked without other tables. -/
+  isIndependent : Bool := false
+  values : Json := json% { is_game: false }
+
+/-- The file with the table for `r`, if its arguments and values can stand in one. -/
+def tableFile? (r : Recursive) (tabulated : Tabulated) : Export.ExportM (Option SharedFile) := do
+  let { subject, function, values, .. } := tabulated
   let some value ← (shape? r.valueType).run | return none
   let arguments ← withDefault <| forallBoundedTelescope (← inferType r.head) r.arity fun ys _ =>
     ys.mapM fun y => do (shape? (← inferType y)).run
   let some arguments := arguments.mapM id | return none
-  let isGame := r.head.isAppOf ``gameValue
-  let subject := if isGame then r.head.appArg!.appArg! else r.head
-  let function := if isGame then mkAppN (.const ``grundy [0]) r.head.getAppArgs.pop else r.head
   let printed : MetaM (Option (String × Scope)) := observing? <| faithfully .anonymous subject do
     let text ← printTerm subject
     return (text, text)
@@ -53,13 +60,12 @@ def describeTable? (r : Recursive) : Export.ExportM (Option Json) := do
   let probe ← withTransparency .all <|
     forallBoundedTelescope (← inferType function) r.arity fun ys _ => do
       Export.translate (← mkLambdaFVars ys (mkAppN function ys))
-  let label := match subject.getAppFn.constName?.map privateToUserName with
-    | some (.str _ last) => last
-    | _ => "game"
-  return Json.mkObj [("label", label), ("text", text), ("isGame", isGame),
-    ("classical", scope.classical), ("privates", toJson (← scope.privates.mapM (identifier ·))),
-    ("definition", toString (privateToUserName function.getAppFn.constName!)),
-    ("arguments", .arr (arguments.map shapeJson)), ("value", shapeJson value),
-    ("probe", toJson probe)]
+  let table := json% {
+    classical: $(scope.classical), privates: $(← scope.privates.mapM (identifier ·)),
+    definition: $(toString (privateToUserName function.getAppFn.constName!)),
+    arguments: $(arguments.map shapeJson), value: $(shapeJson value), probe: $probe }
+  return some {
+    template := "lookup", folder := "Tables", subject := text, suffix := "_table", table, values
+    label := subject.getAppFn.constName?.elim "function" labelOf }
 
 end LeanOracle.Lemma

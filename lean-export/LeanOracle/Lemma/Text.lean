@@ -90,6 +90,17 @@ private def renameBound (e : Expr) : CoreM Expr :=
 def printTerm (e : Expr) (width : Nat := 90) : MetaM String := do
   return ((← ppExpr (← renameBound e)).pretty width).replace "✝" ""
 
+/-- As `printTerm`, but cut wherever the variable `gap` stands. `n ≤ gap` is `#["n ≤ ", ""]`. -/
+partial def printAround (gap e : Expr) : MetaM (Array String) := do
+  let { fmt, infos } ← PrettyPrinter.ppExprWithInfos (← renameBound e)
+  let rec go (pieces : Array String) : Widget.TaggedText (Nat × Nat) → Array String
+    | .text text => pieces.modify (pieces.size - 1) (· ++ text.replace "✝" "")
+    | .append parts => parts.foldl go pieces
+    | .tag (position, _) inner => match infos.get? position with
+      | some (.ofTermInfo info) => if info.expr == gap then pieces.push "" else go pieces inner
+      | _ => go pieces inner
+  return go #[""] (.prettyTagged fmt (w := 90))
+
 def privatesOf (e : Expr) : Array Name :=
   (e.getUsedConstants.filter isPrivateName).map privateToUserName
 

@@ -14,6 +14,7 @@ unnoticed.
 namespace LeanOracle.Lemma
 
 open Lean Meta
+open Export (Opened Step)
 
 /-- What a range says of one variable. -/
 inductive Bound
@@ -44,7 +45,7 @@ structure Item where
   classical : Bool
   privates : Array String
   /-- The tables and rules that its proof uses. -/
-  aids : Array String
+  theorems : Array String
   deriving FromJson
 
 structure VerifyRequest where
@@ -89,13 +90,20 @@ private def at' (claim : Expr) (values : Array String) (k : Expr → Tactic.Fact
   withLocalDeclD `h claim fun h => do
     k h (← (Tactic.specialize claim h (← values.toList.mapM parseTerm)).run')
 
+private def withClaim (statement : Expr) (path : List Step) (k : Opened → MetaM Expr) :
+    MetaM Expr := do
+  let claims := withLemmaClaims statement (k ·) path
+  let #[claim] ← (claims.run { operations := {}, bridges := {} }).run' {}
+    | throwError "the statement has no such claim"
+  return claim
+
 /-- The claim under its bounds. The kernel confirms that some case meets them and the hypotheses. -/
 private def boundedClaim (context : Tactic.Context) (statement : Expr) (range : ClaimRange) :
     MetaM Expr :=
   withClaim statement range.path fun opened => do
     unless opened.variables.size == range.bounds.size do throwError "it has other variables"
     let under (bounds : Array Bound) (conclusion : Expr) : MetaM Expr := do
-      let claims ← (opened.variables.zip bounds).flatMapM fun ((x, _), bound) => bound.claims x
+      let claims ← (opened.variables.zip bounds).flatMapM fun (x, bound) => bound.claims x
       mkForallFVars opened.binders (← mkArrowN claims conclusion)
     if let some witness := range.witness then
       let unmet := range.bounds.mapIdx fun index bound =>
@@ -121,7 +129,8 @@ private def verify (statements : Array Export.Found) (item : Item) : MetaM Unit 
   unless lemma matches .thmInfo _ do throwError "it is not a theorem"
   for used in ← collectAxioms lemma.name do
     unless allowedAxioms.contains used do throwError "it uses the axiom `{used}`"
-  let (tables, rules) := (← item.aids.mapM constantNamed).partition (·.type.isAppOf ``Table.Solves)
+  let (tables, rules) := (← item.theorems.mapM constantNamed).partition
+    (·.type.isAppOf ``Table.Solves)
   let context := { tables := tables.map (·.name), rules := rules.map (·.name) : Tactic.Context }
   let privates ← item.privates.mapM fun name => return privateToUserName (← constantNamed name).name
   let «namespace» := (privateToUserName found.name).getPrefix

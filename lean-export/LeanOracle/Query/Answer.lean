@@ -24,8 +24,8 @@ private def freshName (name : Name) (isOnly : Bool) : MetaM Name := do
   return ((own ++ usual).find? (!context.usesUserName ·)).getD (context.getUnusedName `x)
 
 /-- Applies `f` to new variables until it is no function. A tuple becomes several variables. -/
-private partial def withArguments (f : Expr) (k : Array Expr → Expr → ExportM Json)
-    (xs : Array Expr := #[]) : ExportM Json := do
+private partial def withArguments (f : Expr) (k : Array Expr → Expr → ExportM α)
+    (xs : Array Expr := #[]) : ExportM α := do
   let .forallE name type rest _ ← whnf (← inferType f) | k xs f
   let isOnly := xs.isEmpty && !rest.isForall && !type.isAppOf ``Prod
   introduce (if f.isLambda then f.bindingName! else name) type isOnly xs fun xs argument => do
@@ -35,7 +35,7 @@ where
     let .reduced reduced ← reduceMatcher? e | return e
     return reduced.headBeta
   introduce (name : Name) (type : Expr) (isOnly : Bool) (xs : Array Expr)
-      (next : Array Expr → Expr → ExportM Json) : ExportM Json := do
+      (next : Array Expr → Expr → ExportM α) : ExportM α := do
     let type := type.cleanupAnnotations
     if let some (left, right) := type.prod? then
       let unnamed ← mkFreshUserName `x
@@ -46,32 +46,26 @@ where
     let name ← if ← isProp type then pure ((← getLCtx).getUnusedName `h) else freshName name isOnly
     withLocalDeclD name type fun x => next (xs.push x) x
 
-private def output (text : String) (domain term : Export.Term) : Json :=
-  Json.mkObj [("text", text), ("domain", toJson domain), ("term", toJson term)]
-
-private def outputs (body : Expr) (position : Option Position) : ExportM (Array Json) := do
-  let some position := position
-    | return #[output "value" (← translateDomain translate (← inferType body)) (← translate body)]
+private def outputs (body : Expr) (position : Option Position) : ExportM (Array Subterm) := do
+  let some position := position | return #[← Subterm.of "value" body]
   let isLost ← withLocalDeclD `q position.type fun q => do
     mkLambdaFVars #[q] (← mkEq (← position.valueAt q) (mkNatLit 0))
   let options ← translate (position.moves.beta #[position.start])
-  return #[output "grundy" (.op "Nat") (← translate (← position.valueAt position.start)),
-    output "winning moves" (.op "List" #[← translateDomain translate position.type])
-      (.op "List.filter" #[← translate isLost, options])]
+  return #[← Subterm.of "grundy" (← position.valueAt position.start),
+    { text := "winning moves", domain := .op "List" #[← translateDomain position.type]
+      term := .op "List.filter" #[← translate isLost, options] }]
 
-private def claim (xs : Array Expr) (body : Expr) (position : Option Position) : ExportM Json :=
+private def claim (xs : Array Expr) (body : Expr) (position : Option Position) : ExportM Claim :=
   withTransparency .all do
     let (variables, hypotheses) ← xs.foldlM (init := (#[], #[])) fun (variables, hypotheses) x => do
-      let type ← inferType x
+      let (name, type) := (← display x, ← inferType x)
       if ← isProp type then
-        return (variables, hypotheses.push <| Json.mkObj
-          [("name", ← display x), ("formula", ← translateFormula type), ("guarded", true)])
-      let domain ← translateDomain translate type
-      let own : Variable := { name := ← display x, binder := ← declare x, domain }
-      return (variables.push own, hypotheses)
-    let form := tagged "atom" #[toJson (Export.Term.bool true), toJson (← outputs body position)]
-    return Json.mkObj [("variables", toJson variables), ("hypotheses", toJson hypotheses),
-      ("types", .arr #[]), ("conclusion", Json.mkObj [("text", ← display body), ("form", form)])]
+        return (variables,
+          hypotheses.push { name, formula := ← translateFormula type, guarded := true })
+      let domain ← translateDomain type
+      return (variables.push { name, domain, binder := ← declare x }, hypotheses)
+    let conclusion := .atom (← display body) (.bool true) (← outputs body position)
+    return { variables, hypotheses, conclusion }
 
 /-- The source of `body`, split where a variable stands: text and positions of variables in turn. -/
 private def template (variables : Array Expr) (body : Expr) : MetaM (Array Json) := do
@@ -98,18 +92,17 @@ private def wording (xs : Array Expr) (body : Expr) (position : Option Position)
     ("equivalence", toJson (equivalence.map (toString <| userName ·.constName!))),
     ("hasWanted", (← getEnv).contains `ProofWanted)]
 
-private def statement (module : Name) (name : String) (claims : Array Json) (wording : Json) :
-    ExportM Json := do
-  return Json.mkObj [("name", name), ("status", "wanted"), ("module", toString module),
-    ("line", 1), ("column", 0), ("doc", .null), ("text", name), ("wording", wording),
-    ("bridges", toJson (← reachedBridges)), ("claims", toJson claims)]
+private def statement (module : Name) (name : String) (claims : Array Claim) (wording : Json) :
+    ExportM Statement := do
+  let bridges ← reachedBridges
+  return { name, module := toString module, text := name, wording, claims, bridges }
 
 private def exportFunction (module : Name) (name : String) (f : Expr) (moves : Option Expr)
-    (reading : String) : ExportM Json := do
+    (reading : String) : ExportM Statement := do
   startStatement
   for e in #[f] ++ moves.toArray do
     if let some path ← assumption? e then throwError describeAssumption path
-  let finish (xs : Array Expr) (body : Expr) : ExportM Json := do
+  let finish (xs : Array Expr) (body : Expr) : ExportM Statement := do
     if (← isProof body) || (← isType body <&&> not <$> isProp body) then
       throwError "it is a proof or a type, which has no value to show"
     let position ← moves.elim (startOf? body) (some <$> positionIn · body)
@@ -118,7 +111,7 @@ private def exportFunction (module : Name) (name : String) (f : Expr) (moves : O
   if reading == "value" then finish #[] f else withArguments f finish
 
 /-- The term first. For a formula about a game, the project's families of games follow. -/
-private def statements (module : Name) (question : Question) : ExportM (Array Json) := do
+private def statements (module : Name) (question : Question) : ExportM (Array Statement) := do
   if question.reading == "statement" then
     let claims ← claimsOf question.term (← elaborate question.term)
     return #[← statement module question.term claims .null]
@@ -126,14 +119,14 @@ private def statements (module : Name) (question : Question) : ExportM (Array Js
     return (← elaborate question.term, ← question.moves.mapM elaborate)
   let own ← exportFunction module question.term f moves question.reading
   let games := (← instantiateMVars (← inferType f)).getForallBody
-  let hasEquivalence := (own.getObjValD "wording").getObjValD "equivalence" != .null
+  let hasEquivalence := own.wording.getObjValD "equivalence" != .null
   unless hasEquivalence && !games.hasLooseBVars do return #[own]
   let others ← (← families games).filterMapM fun family => do
     if (← assumption? family).isSome then return none
     some <$> exportFunction module (toString (userName family.constName!)) family none "function"
   return #[own] ++ others
 
-def answer (whole : Json) (module : Name) : ExportM (Array Json) := do
+def answer (whole : Json) (module : Name) : ExportM (Array Statement) := do
   let question : Question ← ofExcept (whole.getObjValAs? Question "question")
   -- This makes the module's private names visible.
   modifyEnv (·.setMainModule module)

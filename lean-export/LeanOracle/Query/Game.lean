@@ -33,7 +33,8 @@ def positionIn (moves start : Expr) : MetaM Position := do
   let fits ← match ← whnf (← inferType moves) with
     | .forallE _ domain _ _ => isDefEq domain type
     | _ => pure false
-  unless fits do throwError "the moves must be a function on the positions, of type{indentExpr type}"
+  unless fits do
+    throwError "the moves must be a function on the positions, of type{indentExpr type}"
   withLocalDeclD `p type fun p => withLocalDeclD `q type fun q => do
     let some isOption ← observing? (mkAppM ``Membership.mem #[moves.beta #[p], q])
       | throwError "the moves must give a list or a finite set of positions"

@@ -11,7 +11,8 @@ def ownConstants : CoreM (Array (Name × Name)) := do
   let env ← getEnv
   return (env.header.moduleNames.zip env.header.moduleData).flatMap fun (module, data) =>
     if (`LeanOracle :: Bridge.libraryRoots).contains module.getRoot then #[]
-    else (data.constNames.filter fun name => !(Export.userName name).isInternalDetail).map (module, ·)
+    else
+      (data.constNames.filter fun name => !(Export.userName name).isInternalDetail).map (module, ·)
 
 /-- The namespaces around `name`, innermost first, without those of the project's own constants. -/
 private def namespacesOf (env : Environment) : Name → List Name

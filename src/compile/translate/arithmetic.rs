@@ -2,63 +2,61 @@
 
 use super::{Halt, Translated, Translator};
 use crate::compile::ir::{Binary, Inst, Test, Word};
-use crate::compile::words;
+use crate::ops::{self, Inline, Op};
 
 /// Up to this exponent, a power is written out as products.
 const LARGEST_UNROLLED_POWER: i64 = 8;
 
 impl Translator<'_> {
-    pub(super) fn arithmetic(&mut self, name: &str, args: &[Word]) -> Translated<Word> {
+    pub(super) fn arithmetic(&mut self, op: &Op, args: &[Word]) -> Translated<Word> {
         let zero = Word::from(0);
-        let mut args = args.to_vec();
-        if name.starts_with("Nat.") {
-            args.iter_mut().for_each(|arg| *arg = arg.natural());
-        }
-        Ok(match (name, args.as_slice()) {
-            ("Int.ofNat", &[a]) => a.natural(),
-            ("Int.negSucc", &[a]) => self.checked(Binary::Sub, (-1).into(), a),
-            ("Nat.add" | "Int.add", &[a, b]) => self.checked(Binary::Add, a, b),
-            ("Nat.mul" | "Int.mul", &[a, b]) => self.checked(Binary::Mul, a, b),
-            ("Int.sub", &[a, b]) => self.checked(Binary::Sub, a, b),
-            ("Int.neg", &[a]) => self.checked(Binary::Sub, zero, a),
-            ("Nat.sub", &[a, b]) => {
-                let difference = self.checked(Binary::Sub, a, b);
-                self.max(difference, zero)
-            }
-            ("Int.toNat", &[a]) => self.max(a, zero),
-            ("Int.natAbs" | "abs", &[a]) => {
-                let negated = self.checked(Binary::Sub, zero, a);
-                self.max(a, negated).natural()
-            }
-            ("max", &[a, b]) => self.max(a, b),
-            ("min", &[a, b]) => self.min(a, b),
-            ("Nat.div" | "Int.ediv", &[a, b]) => self.quotient(a, b)?,
-            ("Nat.mod" | "Int.emod", &[a, b]) => self.remainder(a, b)?,
-            ("Nat.land", &[a, b]) => self
+        Ok(match (op.inline, typed(op, args).as_slice()) {
+            (Inline::Cast, &[a]) => a,
+            (Inline::NegSucc, &[a]) => self.checked(Binary::Sub, (-1).into(), a),
+            (Inline::Add, &[a, b]) => self.checked(Binary::Add, a, b),
+            (Inline::Mul, &[a, b]) => self.checked(Binary::Mul, a, b),
+            (Inline::Sub, &[a, b]) => self.checked(Binary::Sub, a, b),
+            (Inline::Neg, &[a]) => self.checked(Binary::Sub, zero, a),
+            (Inline::Monus, &[a, b]) => self.monus(a, b),
+            (Inline::ToNat, &[a]) => self.max(a, zero),
+            (Inline::Abs, &[a]) => self.abs(a),
+            (Inline::Max, &[a, b]) => self.max(a, b),
+            (Inline::Min, &[a, b]) => self.min(a, b),
+            (Inline::Div, &[a, b]) => self.quotient(a, b)?,
+            (Inline::Mod, &[a, b]) => self.remainder(a, b)?,
+            (Inline::And, &[a, b]) => self
                 .code
                 .binary(Binary::And, a, b)
                 .within(0, a.high.min(b.high)),
-            ("Nat.lor", &[a, b]) => self.code.binary(Binary::Or, a, b).natural(),
-            ("Nat.xor", &[a, b]) => self.code.binary(Binary::Xor, a, b).natural(),
-            ("Nat.shiftRight" | "Int.shiftRight", &[a, b]) => self.shift_right(a, b),
-            ("Nat.pow" | "Int.pow", &[a, b])
+            (Inline::Or, &[a, b]) => self.code.binary(Binary::Or, a, b).natural(),
+            (Inline::Xor, &[a, b]) => self.code.binary(Binary::Xor, a, b).natural(),
+            (Inline::ShiftRight, &[a, b]) => self.shift_right(a, b),
+            (Inline::Pow, &[a, b])
                 if let Some(exponent @ 0..=LARGEST_UNROLLED_POWER) = b.constant() =>
             {
                 (0..exponent).fold(1.into(), |power, _| self.checked(Binary::Mul, power, a))
             }
-            // Its answer is a proposition.
-            ("Nat.Prime" | "Prime", _) => return Err(Halt::Unsupported),
-            (_, &[a]) => self.word_function(name, a, zero)?,
-            (_, &[a, b]) => self.word_function(name, a, b)?,
+            (_, &[a]) => self.word_function(op, a, zero)?,
+            (_, &[a, b]) => self.word_function(op, a, b)?,
             _ => return Err(Halt::Unsupported),
         })
     }
 
-    pub(super) fn word_function(&mut self, name: &str, a: Word, b: Word) -> Translated<Word> {
-        let function = words::find(name).ok_or(Halt::Unsupported)?;
+    pub(super) fn monus(&mut self, a: Word, b: Word) -> Word {
+        let difference = self.checked(Binary::Sub, a, b);
+        self.max(difference, 0.into())
+    }
+
+    pub(super) fn abs(&mut self, a: Word) -> Word {
+        let negated = self.checked(Binary::Sub, 0.into(), a);
+        self.max(a, negated).natural()
+    }
+
+    pub(super) fn word_function(&mut self, op: &Op, a: Word, b: Word) -> Translated<Word> {
+        let function = op.on_words.ok_or(Halt::Unsupported)?;
         let result =
             (self.code).define(|result| Inst::Pure(result, function, [a.operand, b.operand]));
-        self.code.guard(Test::Unequal, result, words::NO_ANSWER);
+        self.code.guard(Test::Unequal, result, ops::NO_ANSWER);
         Ok(result)
     }
 
@@ -111,7 +109,7 @@ impl Translator<'_> {
     fn quotient(&mut self, a: Word, b: Word) -> Translated<Word> {
         Ok(match power_of_two(b) {
             Some(bits) => self.shift_right(a, bits.into()),
-            None if a.low < 0 || b.low < 0 => self.word_function("Int.ediv", a, b)?,
+            None if a.low < 0 || b.low < 0 => self.word_function(&ops::INT_EDIV, a, b)?,
             None => self
                 .unsigned(Binary::Div, a, b, 0.into())
                 .within(0, a.high / b.low.max(1)),
@@ -121,7 +119,7 @@ impl Translator<'_> {
     pub(super) fn remainder(&mut self, a: Word, b: Word) -> Translated<Word> {
         let remainder = match power_of_two(b) {
             Some(_) => self.code.binary(Binary::And, a, b.low - 1),
-            None if a.low < 0 || b.low < 0 => self.word_function("Int.emod", a, b)?,
+            None if a.low < 0 || b.low < 0 => self.word_function(&ops::INT_EMOD, a, b)?,
             None => self.unsigned(Binary::Rem, a, b, a).within(0, a.high),
         };
         Ok(if b.low > 0 {
@@ -146,6 +144,18 @@ impl Translator<'_> {
         let result = self.code.binary(op, a, divisor);
         self.code.select(Test::Equal, b, zero, by_zero, result)
     }
+}
+
+/// The arguments, with the ranges that the signature gives them.
+pub(super) fn typed(op: &Op, args: &[Word]) -> Vec<Word> {
+    let narrowed = |(at, arg): (usize, &Word)| {
+        if op.takes_natural(at) {
+            arg.natural()
+        } else {
+            *arg
+        }
+    };
+    args.iter().enumerate().map(narrowed).collect()
 }
 
 /// Its exponent, if the word is a constant power of 2.

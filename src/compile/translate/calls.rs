@@ -1,15 +1,15 @@
-//! Recursive and memoised definitions, each compiled for the shapes that it is called with.
+//! Recursive and memoised definitions, each compiled for the layouts that it is called with.
 //!
-//! Shapes start as narrow as the first call's arguments, and widen until the recursive calls fit.
+//! Layouts start as narrow as the first call's arguments, and widen until the recursive calls fit.
 //! So an argument that the recursion never changes stays a constant, or a known function.
 
 use std::sync::Arc;
 
-use super::symbol::{Scope, Symbol, shapes};
+use super::symbol::{Scope, Symbol, layouts};
 use super::{Halt, Translated, Translator};
 use crate::compile::ir::{Function, Inst, Label, MEMORY, Operand, Register, Test, Word};
+use crate::compile::layout::Layout;
 use crate::compile::memory::{SCRATCH_WORDS, STACK_LIMIT, TOP};
-use crate::compile::shape::Shape;
 use crate::compile::table::Table;
 use crate::export::{DefId, Term};
 
@@ -21,8 +21,8 @@ const MOST_TAIL_CALLS: i64 = 1 << 30;
 
 pub struct Specialisation {
     definition: DefId,
-    params: Vec<Shape>,
-    result: Shape,
+    params: Vec<Layout>,
+    result: Layout,
     table: Option<Arc<Table>>,
     /// Nothing while it is being written.
     pub code: Option<Function>,
@@ -36,7 +36,7 @@ impl Translator<'_> {
 
     pub(super) fn call(&mut self, callee: DefId, arguments: Vec<Symbol>) -> Translated<Symbol> {
         let arguments = self.all_tabulated(arguments)?;
-        let params = shapes(&arguments)?;
+        let params = layouts(&arguments)?;
         let index = match self.enclosing(callee, &params)? {
             Some(index) => index,
             None => self.specialise(callee, params)?,
@@ -59,11 +59,11 @@ impl Translator<'_> {
     }
 
     /// The unfinished specialisation that a recursive call belongs to.
-    fn enclosing(&mut self, callee: DefId, params: &[Shape]) -> Translated<Option<usize>> {
+    fn enclosing(&mut self, callee: DefId, params: &[Layout]) -> Translated<Option<usize>> {
         for (index, own) in self.specialisations.iter_mut().enumerate().rev() {
             if own.definition == callee
                 && own.code.is_none()
-                && let Some(joined) = Shape::join_all(&own.params, params)
+                && let Some(joined) = Layout::join_all(&own.params, params)
             {
                 let fits = std::mem::replace(&mut own.params, joined) == own.params;
                 return if fits {
@@ -76,11 +76,11 @@ impl Translator<'_> {
         Ok(None)
     }
 
-    fn specialise(&mut self, definition: DefId, mut params: Vec<Shape>) -> Translated<usize> {
+    fn specialise(&mut self, definition: DefId, mut params: Vec<Layout>) -> Translated<usize> {
         let program = &self.runtime.program;
         let is_memoised = program.recursion[definition.index()].memoised;
         let declared = &program.definitions[definition.index()].result;
-        let mut result = Shape::of_type(declared).unwrap_or(Shape::Never);
+        let mut result = Layout::of_type(declared).unwrap_or(Layout::Never);
         let index = self.specialisations.len();
         for _ in 0..MOST_WIDENINGS {
             let is_same =
@@ -88,13 +88,13 @@ impl Translator<'_> {
             if let Some(known) = self.specialisations.iter().position(is_same) {
                 return Ok(known);
             }
-            let is_too_wide = Shape::total_width(&params) + result.width() >= SCRATCH_WORDS;
+            let is_too_wide = Layout::total_width(&params) + result.width() >= SCRATCH_WORDS;
             if index == MOST_SPECIALISATIONS || is_too_wide || (is_memoised && !result.is_flat()) {
                 break;
             }
-            let table = is_memoised.then(|| self.runtime.tables.of(definition, &params, &result));
+            let table = is_memoised.then(|| self.tables.of(definition, &params, &result));
             self.links.tables.extend(table.clone());
-            let inner = Function::new(Shape::total_width(&params));
+            let inner = Function::new(Layout::total_width(&params));
             self.specialisations.push(Specialisation {
                 definition,
                 params,
@@ -140,19 +140,19 @@ impl Translator<'_> {
         }
         let (top, allocations) = (self.code.load(MEMORY, TOP), self.allocations);
         let turns = self.code.variable(0);
-        self.arm(start, |this| {
+        self.block(start, |this| {
             this.code.increase(turns, 1);
             this.code.guard(Test::Less, turns, MOST_TAIL_CALLS);
             this.body(index, &results, start, computed)
         })?;
-        self.arm(computed, |this| {
+        self.block(computed, |this| {
             this.code.count_since(0);
             if result.is_flat() && this.allocations != allocations {
                 this.code.store(MEMORY, TOP, top);
             }
             table.map_or(Ok(()), |table| this.remember(&table, &arguments, &returned))
         })?;
-        self.arm(known, |this| this.put_scratch(&returned))?;
+        self.block(known, |this| this.put_scratch(&returned))?;
         self.code.emit(Inst::Return(Operand::Constant(0)));
         self.code.place(self.code.bail);
         self.code.emit(Inst::Return(Operand::Constant(1)));
@@ -187,7 +187,7 @@ impl Translator<'_> {
                 Term::Call(callee, args) if *callee == id && !is_memoised => {
                     let arguments = this.values(args, scope)?;
                     let arguments = this.all_tabulated(arguments)?;
-                    if this.enclosing(id, &shapes(&arguments)?)? == Some(index) {
+                    if this.enclosing(id, &layouts(&arguments)?)? == Some(index) {
                         let words = this.flatten_all(&arguments, &params)?;
                         this.code.set_all(&registers, &words);
                         this.code.count_since(first);
@@ -201,7 +201,7 @@ impl Translator<'_> {
             let value = this.tabulated(value)?;
             let result = &mut this.specialisations[index].result;
             let joined = result
-                .join(&value.shape()?.general())
+                .join(&value.layout()?.general())
                 .ok_or(Halt::Unsupported)?;
             if std::mem::replace(result, joined.clone()) != joined {
                 return Err(Halt::Widened(index));

@@ -1,12 +1,12 @@
 //! The operations that build a collection, or reduce one to a value.
 
-use super::streams::{Need, is_identity, kind};
 use super::symbol::{Scope, Symbol};
 use super::{Halt, Translated, Translator};
 use crate::compile::ir::{Binary, Inst, Test, Word};
+use crate::compile::layout::Layout;
 use crate::compile::services::Service;
-use crate::compile::shape::Shape;
 use crate::export::Term;
+use crate::ops::{Inline, Need, Op, Stream};
 
 /// `Nat.find` looks this far before it bails out.
 const FARTHEST_FIND: i64 = 256;
@@ -16,47 +16,54 @@ impl Translator<'_> {
     /// Gives nothing if the operation is not one of these.
     pub(super) fn collection(
         &mut self,
-        name: &str,
+        op: &Op,
         args: &[Term],
         scope: &Scope,
     ) -> Translated<Option<Symbol>> {
-        Ok(Some(match (name, args) {
-            (_, [inner]) if is_identity(name) => self.value(inner, scope)?,
-            _ if let Some(met) = kind(name) => self.build(name, args, scope, met)?,
-            ("Multiset.ndinsert", _) => self.union("List.cons", args, scope)?,
-            ("Multiset.ndunion", _) => self.union("List.append", args, scope)?,
-            ("Nat.divisors" | "Nat.properDivisors", [n]) => self.divisors(name, n, scope, true)?,
-            ("List.literal", _) => Symbol::Items(self.values(args, scope)?),
-            ("List.length" | "Multiset.card", [list]) => self.size(list, scope)?.into(),
-            ("List.sum", [list]) => self.total(Binary::Add, list, None, scope)?.into(),
-            ("List.prod", [list]) => self.total(Binary::Mul, list, None, scope)?.into(),
-            ("Finset.sum", [set, term]) => self.total(Binary::Add, set, Some(term), scope)?.into(),
-            ("Finset.prod", [set, term]) => self.total(Binary::Mul, set, Some(term), scope)?.into(),
-            ("mex", [list]) => self.mex(list, scope)?.into(),
-            ("Nat.find", [predicate]) => self.find(predicate, scope)?.into(),
-            ("List.foldl" | "List.foldr", [step, initial, list]) => {
-                self.fold_list(name == "List.foldl", step, initial, list, scope)?
+        Ok(Some(match (op.inline, args) {
+            (Inline::Same, [inner]) => self.value(inner, scope)?,
+            (Inline::Stream(stream, met), _) => self.build(stream, args, scope, met)?,
+            (Inline::Union(stream), _) => self.union(stream, args, scope)?,
+            (Inline::Divisors { proper }, [n]) => self.divisors(proper, n, scope, true)?,
+            (Inline::Literal, _) => Symbol::Items(self.values(args, scope)?),
+            (Inline::Length, [list]) => self.size(list, scope)?.into(),
+            (Inline::Sum, [source, ..]) => {
+                self.total(Binary::Add, source, args.get(1), scope)?.into()
+            }
+            (Inline::Product, [source, ..]) => {
+                self.total(Binary::Mul, source, args.get(1), scope)?.into()
+            }
+            (Inline::Mex, [list]) => self.mex(list, scope)?.into(),
+            (Inline::Find, [predicate]) => self.find(predicate, scope)?.into(),
+            (Inline::Fold { from_left }, [step, initial, list]) => {
+                self.fold_list(from_left, step, initial, list, scope)?
             }
             (
-                "List.head" | "List.tail" | "List.get" | "List.take" | "List.drop"
-                | "Matrix.vecCons",
+                Inline::Head
+                | Inline::Tail
+                | Inline::Get
+                | Inline::Take
+                | Inline::Drop
+                | Inline::VectorCons,
                 _,
             ) => {
                 let arguments = self.values(args, scope)?;
-                self.access(name, &arguments)?
+                self.access(op.inline, &arguments)?
             }
             _ => return Ok(None),
         }))
     }
 
-    fn access(&mut self, name: &str, args: &[Symbol]) -> Translated<Symbol> {
-        match (name, args) {
-            ("List.head", [list]) => self.get(list, 0.into()),
-            ("List.get", [list, position]) => self.get(list, position.word()?),
-            ("List.tail", [list]) => self.split(list, 1.into()).map(|[_, rest]| rest),
-            ("List.drop", [count, list]) => self.split(list, count.word()?).map(|[_, rest]| rest),
-            ("List.take", [count, list]) => self.split(list, count.word()?).map(|[first, _]| first),
-            ("Matrix.vecCons", [count, first, rest]) => {
+    fn access(&mut self, inline: Inline, args: &[Symbol]) -> Translated<Symbol> {
+        match (inline, args) {
+            (Inline::Head, [list]) => self.get(list, 0.into()),
+            (Inline::Get, [list, position]) => self.get(list, position.word()?),
+            (Inline::Tail, [list]) => self.split(list, 1.into()).map(|[_, rest]| rest),
+            (Inline::Drop, [count, list]) => self.split(list, count.word()?).map(|[_, rest]| rest),
+            (Inline::Take, [count, list]) => {
+                self.split(list, count.word()?).map(|[first, _]| first)
+            }
+            (Inline::VectorCons, [count, first, rest]) => {
                 let count = count.word()?.constant().ok_or(Halt::Unsupported)?;
                 let rest = (0..count).map(|at| self.apply(rest, Word::from(at).into()));
                 let items = std::iter::once(Ok(first.clone())).chain(rest);
@@ -66,8 +73,15 @@ impl Translator<'_> {
         }
     }
 
-    fn build(&mut self, name: &str, args: &[Term], scope: &Scope, met: Need) -> Translated<Symbol> {
-        let list = self.collect(|this, consumer| this.produce(name, args, scope, met, consumer))?;
+    fn build(
+        &mut self,
+        stream: Stream,
+        args: &[Term],
+        scope: &Scope,
+        met: Need,
+    ) -> Translated<Symbol> {
+        let list =
+            self.collect(|this, consumer| this.produce(stream, args, scope, met, consumer))?;
         if met == Need::Sequence {
             return Ok(Symbol::Stored(list));
         }
@@ -79,16 +93,15 @@ impl Translator<'_> {
             distinct: met == Need::Set,
         };
         self.ask(sort, &[list.address, list.length])?;
-        self.result(&Shape::list(list.element))
+        self.result(&Layout::list(list.element))
     }
 
     /// `ndinsert` and `ndunion` add no duplicate, but keep those of their second argument. So a nest
     /// of them is a set only if the innermost such argument is, and otherwise the code bails out.
-    fn union(&mut self, joined_by: &str, args: &[Term], scope: &Scope) -> Translated<Symbol> {
+    fn union(&mut self, joined_by: Stream, args: &[Term], scope: &Scope) -> Translated<Symbol> {
         fn innermost(term: &mut Term) -> &mut Term {
-            let is_union =
-                ["Multiset.ndinsert", "Multiset.ndunion"].map(|name| term.as_op(name).is_some());
-            match (is_union.contains(&true), term) {
+            let is_union = matches!(term, Term::Op(op, _) if matches!(op.inline, Inline::Union(_)));
+            match (is_union, term) {
                 (true, Term::Op(_, args)) => innermost(&mut args[1]),
                 (_, term) => term,
             }
@@ -107,7 +120,7 @@ impl Translator<'_> {
     }
 
     fn size(&mut self, list: &Term, scope: &Scope) -> Translated<Word> {
-        if !matches!(list, Term::Op(name, _) if kind(name).is_some()) {
+        if !matches!(list, Term::Op(op, _) if matches!(op.inline, Inline::Stream(..))) {
             let list = self.value(list, scope)?;
             return self.length(&list);
         }
@@ -149,7 +162,7 @@ impl Translator<'_> {
             let more = this.code.binary(Binary::Or, seen, bit);
             this.code.set(seen, more);
             this.code.jump(next);
-            this.arm(large, |this| this.push(&rest, &item, &Shape::Integer))?;
+            this.block(large, |this| this.push(&rest, &item, &Layout::Integer))?;
             this.code.place(next);
             Ok(())
         })?;
@@ -163,7 +176,7 @@ impl Translator<'_> {
             self.code.label(),
         );
         self.code.branch(Test::Equal, unseen, 0.into(), full, end);
-        self.arm(full, |this| {
+        self.block(full, |this| {
             this.ask(Service::Mex, &[rest.start.into(), rest.length.into()])?;
             let found = this.scratch(0);
             this.code.set(mex, found);
@@ -188,7 +201,7 @@ impl Translator<'_> {
         Ok(Word::from(least).within(0, FARTHEST_FIND))
     }
 
-    /// The accumulator's shape starts as that of the initial value, and widens until the step fits.
+    /// The accumulator's layout starts as that of the initial value, and widens until the step fits.
     fn fold_list(
         &mut self,
         from_left: bool,
@@ -199,9 +212,9 @@ impl Translator<'_> {
     ) -> Translated<Symbol> {
         let (step, initial) = (self.value(step, scope)?, self.value(initial, scope)?);
         let initial = self.tabulated(initial)?;
-        let mut shape = initial.shape()?.general();
+        let mut layout = initial.layout()?.general();
         for _ in 0..MOST_WIDENINGS {
-            let tried = shape.clone();
+            let tried = layout.clone();
             let folded = self.attempt(|this| {
                 let words = this.flatten(&initial, &tried)?;
                 let registers: Vec<_> = words
@@ -218,10 +231,10 @@ impl Translator<'_> {
                     let partial = this.apply(&step, first)?;
                     let next = this.apply(&partial, second)?;
                     let next = this.tabulated(next)?;
-                    shape = shape
-                        .join(&next.shape()?.general())
+                    layout = layout
+                        .join(&next.layout()?.general())
                         .ok_or(Halt::Unsupported)?;
-                    if shape != tried {
+                    if layout != tried {
                         return Err(Halt::Unsupported);
                     }
                     let words = this.flatten(&next, &tried)?;
@@ -242,7 +255,7 @@ impl Translator<'_> {
                 }
                 Ok(total)
             })?;
-            if folded.is_some() || shape == tried {
+            if folded.is_some() || layout == tried {
                 return folded.ok_or(Halt::Unsupported);
             }
         }

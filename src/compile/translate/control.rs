@@ -6,7 +6,7 @@ use super::symbol::{Scope, Symbol, constants};
 use super::{Halt, Translated, Translator};
 use crate::compile::ir::{Test, Word};
 use crate::export::{Lambda, Term};
-use crate::ops;
+use crate::ops::Op;
 use crate::value::Value;
 
 /// Limits on inlining and unrolling: terms translated in all, and instructions in one function.
@@ -27,7 +27,7 @@ impl<'a> Translator<'a> {
         leaf: &mut Leaf<'_, 'a>,
     ) -> Translated<()> {
         let written = self.follow(term, scope, leaf);
-        self.survive(written)
+        self.close_unreachable(written)
     }
 
     fn follow(&mut self, term: &Term, scope: &Scope, leaf: &mut Leaf<'_, 'a>) -> Translated<()> {
@@ -44,7 +44,7 @@ impl<'a> Translator<'a> {
                 let [yes, no, end] = [(); 3].map(|()| self.code.label());
                 self.branch(test, scope, yes, no)?;
                 for (label, arm) in [(yes, then), (no, otherwise)] {
-                    self.arm(label, |this| this.leaves(arm, scope, leaf))?;
+                    self.block(label, |this| this.leaves(arm, scope, leaf))?;
                     self.code.jump(end);
                 }
                 self.code.place(end);
@@ -99,7 +99,7 @@ impl<'a> Translator<'a> {
                 Term::Var(id) => scope.with(*id, Symbol::data(index, fields)),
                 _ => scope.clone(),
             };
-            self.arm(taken, |this| this.leaves(arm, &inner, leaf))?;
+            self.block(taken, |this| this.leaves(arm, &inner, leaf))?;
             self.code.jump(end);
             self.code.place(next);
         }
@@ -129,15 +129,15 @@ impl<'a> Translator<'a> {
 
     /// The item at a position.
     pub(super) fn choose(&mut self, items: &[Symbol], position: Word) -> Translated<Symbol> {
-        let mut arrivals = Vec::new();
+        let mut incoming = Vec::new();
         for (index, item) in (0i64..).zip(items) {
             let next = self.code.label();
             self.code.unless(Test::Equal, position, index, next);
-            self.depart(item.clone(), &mut arrivals);
+            self.jump_with(item.clone(), &mut incoming);
             self.code.place(next);
         }
         self.code.jump(self.code.bail);
-        self.merge(arrivals)
+        self.merge(incoming)
     }
 
     /// The value that the paths written by `paths` come to.
@@ -145,13 +145,13 @@ impl<'a> Translator<'a> {
         &mut self,
         paths: impl FnOnce(&mut Self, &mut Leaf<'_, 'a>) -> Translated<()>,
     ) -> Translated<Symbol> {
-        let mut arrivals = Vec::new();
+        let mut incoming = Vec::new();
         paths(self, &mut |this, term, scope| {
             let symbol = this.leaf_value(term, scope)?;
-            this.depart(symbol, &mut arrivals);
+            this.jump_with(symbol, &mut incoming);
             Ok(())
         })?;
-        self.merge(arrivals)
+        self.merge(incoming)
     }
 
     pub(super) fn apply(&mut self, function: &Symbol, argument: Symbol) -> Translated<Symbol> {
@@ -189,19 +189,19 @@ impl<'a> Translator<'a> {
                 self.call(*callee, arguments)
             }
             _ if super::propositions::is_proposition(term) => self.flag(term, scope),
-            Term::Op(name, args) => self.operation(name, args, scope),
+            Term::Op(op, args) => self.operation(op, args, scope),
             _ => Err(Halt::Unsupported),
         }
     }
 
-    fn operation(&mut self, name: &str, args: &[Term], scope: &Scope) -> Translated<Symbol> {
-        if let Some(Some(found)) = self.attempt(|this| this.collection(name, args, scope))? {
+    fn operation(&mut self, op: &'static Op, args: &[Term], scope: &Scope) -> Translated<Symbol> {
+        if let Some(Some(found)) = self.attempt(|this| this.collection(op, args, scope))? {
             return Ok(found);
         }
-        let op = ops::find(name).ok_or(Halt::Unsupported)?;
+
         let arguments = self.values(args, scope)?;
-        if let Some(values) = constants(&arguments)
-            && let Some(value) = self.fold_with(|machine| (op.run)(machine, &values))
+        if let Some(mut values) = constants(&arguments)
+            && let Some(value) = self.fold_with(|machine| op.run(machine, &mut values))
         {
             return Ok(Symbol::Constant(value));
         }
@@ -210,7 +210,7 @@ impl<'a> Translator<'a> {
                 .iter()
                 .map(Symbol::word)
                 .collect::<Translated<_>>()?;
-            this.arithmetic(name, &words)
+            this.arithmetic(op, &words)
         };
         match self.attempt(in_words)? {
             Some(word) => Ok(word.into()),

@@ -1,14 +1,13 @@
 //! Uses the reference evaluator: now for constants, and at run time for what cannot be translated.
 
-use super::symbol::{Scope, Symbol, shapes};
+use super::symbol::{Scope, Symbol, layouts};
 use super::{Halt, Translated, Translator};
+use crate::compile::layout::Layout;
 use crate::compile::services::Service;
-use crate::compile::shape::Shape;
-use crate::eval::{Eval, Machine};
+use crate::eval::{Cutoff, Machine};
 use crate::export::{Term, Ty, VarId};
-use crate::ops::{self, Op};
-use crate::solve::Horizon;
-use crate::value::Value;
+use crate::ops::{Op, Type};
+use crate::value::{Answer, Eval, Value};
 
 impl Translator<'_> {
     /// The term's value, if all that it mentions is constant.
@@ -30,13 +29,16 @@ impl Translator<'_> {
     }
 
     /// A function is not kept as a constant, because then it could not be inlined.
-    pub(super) fn fold_with(&mut self, work: impl FnOnce(&mut Machine) -> Eval) -> Option<Value> {
-        let horizon = Horizon::new(Horizon::DEFAULT_CUTOFF);
-        let mut machine = Machine::new(self.runtime, self.folding, horizon);
+    pub(super) fn fold_with(
+        &mut self,
+        work: impl FnOnce(&mut Machine) -> Eval<Answer>,
+    ) -> Option<Value> {
+        let cutoff = Cutoff::default();
+        let mut machine = Machine::new(self.runtime, self.folding, cutoff);
         // A little work is allowed even after the budget is spent.
         machine.postpone_poll();
-        let (value, exact) = machine.exactly(work).ok()?;
-        (exact && (value.is_ground() || matches!(value, Value::Domain(_)))).then_some(value)
+        let value = work(&mut machine).ok()?.if_exact()?;
+        (value.is_ground() || matches!(value, Value::Domain(_))).then_some(value)
     }
 
     pub(super) fn value(&mut self, term: &Term, scope: &Scope) -> Translated<Symbol> {
@@ -56,10 +58,10 @@ impl Translator<'_> {
         match self.attempt(paths)? {
             Some(symbol) => Ok(symbol),
             None => {
-                let shape = ty
-                    .and_then(Shape::of_type)
-                    .or_else(|| self.evident_shape(term));
-                self.reference(term, scope, shape.ok_or(Halt::Unsupported)?)
+                let layout = ty
+                    .and_then(Layout::of_type)
+                    .or_else(|| self.evident_layout(term));
+                self.reference(term, scope, layout.ok_or(Halt::Unsupported)?)
             }
         }
     }
@@ -70,21 +72,21 @@ impl Translator<'_> {
             None => self.reference(
                 term,
                 scope,
-                self.evident_shape(term).ok_or(Halt::Unsupported)?,
+                self.evident_layout(term).ok_or(Halt::Unsupported)?,
             ),
         }
     }
 
-    /// A wrong shape costs only time: a value that does not fit it makes the code bail out.
-    fn evident_shape(&self, term: &Term) -> Option<Shape> {
+    /// A wrong layout costs only time: a value that does not fit it makes the code bail out.
+    fn evident_layout(&self, term: &Term) -> Option<Layout> {
         match term {
             Term::Call(callee, _) => {
-                Shape::of_type(&self.runtime.program.definitions[callee.index()].result)
+                Layout::of_type(&self.runtime.program.definitions[callee.index()].result)
             }
-            Term::Op(name, _) => named_shape(ops::find(name)?.types().last()?),
-            Term::Let(_, _, body) => self.evident_shape(body),
-            Term::If(_, yes, no) => self.evident_shape(yes).or_else(|| self.evident_shape(no)),
-            _ => super::propositions::is_proposition(term).then_some(Shape::Flag),
+            Term::Op(op, _) => named_layout(op.result()),
+            Term::Let(_, _, body) => self.evident_layout(body),
+            Term::If(_, yes, no) => self.evident_layout(yes).or_else(|| self.evident_layout(no)),
+            _ => super::propositions::is_proposition(term).then_some(Layout::Flag),
         }
     }
 
@@ -92,17 +94,18 @@ impl Translator<'_> {
         &mut self,
         term: &Term,
         scope: &Scope,
-        result: Shape,
+        result: Layout,
     ) -> Translated<Symbol> {
         let ids: Vec<_> = term.free_variables().into_iter().collect();
         let arguments = ids.iter().map(|id| scope.get(*id).cloned());
         let arguments = self.all_tabulated(arguments.collect::<Translated<_>>()?)?;
-        let params = shapes(&arguments)?;
-        if params.iter().any(Shape::has_closure) {
+        let params = layouts(&arguments)?;
+        if params.iter().any(Layout::has_closure) {
             return Err(Halt::Unsupported);
         }
         let words = self.flatten_all(&arguments, &params)?;
         let service = Service::Evaluate {
+            term: term.clone(),
             code: self.runtime.lower(term, &ids),
             params,
             result: result.clone(),
@@ -114,37 +117,43 @@ impl Translator<'_> {
     /// Only the operation itself goes to the reference evaluator, and not its arguments.
     pub(super) fn reference_operation(
         &mut self,
-        op: &Op,
+        op: &'static Op,
         arguments: Vec<Symbol>,
     ) -> Translated<Symbol> {
         let arguments = self.all_tabulated(arguments)?;
-        let result = op.types().last().ok_or(Halt::Unsupported)?;
+        let result = op.result();
         let like_arguments = || {
-            let typed = op.types().zip(shapes(&arguments).ok()?);
-            Shape::common(typed.filter_map(|(ty, shape)| match ty {
-                _ if ty == result => Some(shape),
-                "α" if result.ends_with(" α") => Some(Shape::list(shape.general())),
+            let typed = op.signature.iter().copied().zip(layouts(&arguments).ok()?);
+            Layout::common(typed.filter_map(|(ty, layout)| match ty {
+                _ if ty == result => Some(layout),
+                Type::A
+                    if let Type::List(Type::A)
+                    | Type::Multiset(Type::A)
+                    | Type::Finset(Type::A) = result =>
+                {
+                    Some(Layout::list(layout.general()))
+                }
                 _ => None,
             }))
         };
-        let shape = named_shape(result).or_else(like_arguments);
-        let shape = shape.filter(|shape| !matches!(shape, Shape::Never | Shape::Constant(_)));
+        let layout = named_layout(result).or_else(like_arguments);
+        let layout = layout.filter(|layout| !matches!(layout, Layout::Never | Layout::Constant(_)));
         let scope = Scope((0..).map(VarId).zip(arguments).collect());
         let args: Vec<_> = scope.0.iter().map(|(id, _)| Term::Var(*id)).collect();
         self.reference(
-            &Term::op(op.id, args),
+            &Term::op(op, args),
             &scope,
-            shape.ok_or(Halt::Unsupported)?,
+            layout.ok_or(Halt::Unsupported)?,
         )
     }
 }
 
-/// The shape of a type in an operation's signature.
-fn named_shape(ty: &str) -> Option<Shape> {
+/// The layout of a type in an operation's signature.
+fn named_layout(ty: Type) -> Option<Layout> {
     match ty {
-        "ℕ" | "ℤ" => Some(Shape::Integer),
-        "Prop" | "Bool" => Some(Shape::Flag),
-        "List ℕ" | "Finset ℕ" => Some(Shape::list(Shape::Integer)),
+        Type::Nat | Type::Int => Some(Layout::Integer),
+        Type::Prop | Type::Bool => Some(Layout::Flag),
+        Type::List(Type::Nat) | Type::Finset(Type::Nat) => Some(Layout::list(Layout::Integer)),
         _ => None,
     }
 }

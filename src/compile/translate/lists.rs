@@ -4,9 +4,9 @@ use super::streams::Consumer;
 use super::symbol::{Stored, Symbol};
 use super::{Halt, Translated, Translator};
 use crate::compile::ir::{Binary, MEMORY, Register, Test, Word};
+use crate::compile::layout::Layout;
 use crate::compile::memory::{CONSTANTS, END, MOST_CONSTANTS, TOP};
 use crate::compile::services::Service;
-use crate::compile::shape::Shape;
 
 /// A loop of known length is unrolled up to these lengths, over numbers and over other values.
 const LONGEST_UNROLLED_RANGE: i64 = 8;
@@ -39,7 +39,7 @@ impl<'a> Translator<'a> {
         {
             return (low..low + count).try_for_each(|value| {
                 let here = self.code.label();
-                self.arm(here, |this| body(this, value.into()))
+                self.block(here, |this| body(this, value.into()))
             });
         }
         let (head, done) = (self.code.label(), self.code.label());
@@ -49,7 +49,7 @@ impl<'a> Translator<'a> {
         let counter = self.code.variable(low);
         let value = Word::from(counter).within(low.low, end.high.saturating_sub(1));
         let start = self.code.insts.len();
-        self.arm(head, |this| body(this, value))?;
+        self.block(head, |this| body(this, value))?;
         self.code.count_since(start);
         self.code.increase(counter, 1);
         self.code
@@ -67,7 +67,7 @@ impl<'a> Translator<'a> {
             Symbol::Items(items) if items.len() <= LONGEST_UNROLLED_LIST => {
                 items.into_iter().try_for_each(|item| {
                     let here = self.code.label();
-                    self.arm(here, |this| consumer(this, item))
+                    self.block(here, |this| consumer(this, item))
                 })
             }
             _ => {
@@ -132,20 +132,20 @@ impl<'a> Translator<'a> {
     }
 
     pub(super) fn stored(&mut self, list: &Symbol) -> Translated<Stored> {
-        match list.shape()?.general() {
-            Shape::List(element) => self.stored_as(list, &element),
+        match list.layout()?.general() {
+            Layout::List(element) => self.stored_as(list, &element),
             _ => Err(Halt::Unsupported),
         }
     }
 
-    /// The elements' shape must be at least as wide as their own.
-    pub(super) fn stored_as(&mut self, list: &Symbol, element: &Shape) -> Translated<Stored> {
+    /// The elements' layout must be at least as wide as their own.
+    pub(super) fn stored_as(&mut self, list: &Symbol, element: &Layout) -> Translated<Stored> {
         let (address, length) = match list {
-            Symbol::Stored(own) if own.element == *element || own.element == Shape::Never => {
+            Symbol::Stored(own) if own.element == *element || own.element == Layout::Never => {
                 (own.address, own.length)
             }
             Symbol::Constant(value) => {
-                let constant = (value.clone(), Shape::list(element.clone()));
+                let constant = (value.clone(), Layout::list(element.clone()));
                 let known = &mut self.links.constants;
                 let index = known
                     .iter()
@@ -200,14 +200,19 @@ impl<'a> Translator<'a> {
         }
     }
 
-    pub(super) fn push(&mut self, buffer: &Buffer, item: &Symbol, shape: &Shape) -> Translated<()> {
-        let words = self.flatten(item, shape)?;
+    pub(super) fn push(
+        &mut self,
+        buffer: &Buffer,
+        item: &Symbol,
+        layout: &Layout,
+    ) -> Translated<()> {
+        let words = self.flatten(item, layout)?;
         let bytes = words.len() as i64 * 8;
         let (full, roomy) = (self.code.cold_label(), self.code.label());
         let after = self.code.binary(Binary::Add, buffer.cursor, bytes);
         self.code
             .branch(Test::Below, buffer.end.into(), after, full, roomy);
-        self.arm(full, |this| {
+        self.block(full, |this| {
             let registers = [buffer.start, buffer.cursor, buffer.end];
             this.ask(Service::Grow, &registers.map(Word::from))?;
             let moved = [0, 1, 2].map(|index| this.scratch(index));
@@ -229,23 +234,23 @@ impl<'a> Translator<'a> {
         produce: impl FnOnce(&mut Self, &mut Consumer<'_, 'a>) -> Translated<()>,
     ) -> Translated<Stored> {
         let buffer = self.buffer(FIRST_CAPACITY);
-        // The elements' shape is known only at the end, so the code that stores them comes last.
+        // The elements' layout is known only at the end, so the code that stores them comes last.
         let mut sites = Vec::new();
         let written = produce(self, &mut |this, item| {
             let item = this.tabulated(item)?;
-            sites.push((this.code.detour(), item));
+            sites.push((this.code.defer_block(), item));
             Ok(())
         });
-        self.survive(written)?;
-        let shapes: Vec<_> = sites
+        self.close_unreachable(written)?;
+        let layouts: Vec<_> = sites
             .iter()
-            .map(|site| site.1.shape())
+            .map(|site| site.1.layout())
             .collect::<Translated<_>>()?;
-        let element = Shape::common(shapes).ok_or(Halt::Unsupported)?;
+        let element = Layout::common(layouts).ok_or(Halt::Unsupported)?;
         let end = self.code.label();
         self.code.jump(end);
         for ((away, back), item) in sites {
-            self.arm(away, |this| this.push(&buffer, &item, &element))?;
+            self.block(away, |this| this.push(&buffer, &item, &element))?;
             self.code.jump(back);
         }
         self.code.place(end);

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::symbol::Symbol;
 use super::{Translated, Translator};
 use crate::compile::ir::{Binary, Inst, Label, Register, Test, Word};
+use crate::compile::layout::Layout;
 use crate::compile::services::Service;
-use crate::compile::shape::Shape;
 use crate::compile::table::{Grid, Table};
 
 impl Translator<'_> {
@@ -34,7 +34,7 @@ impl Translator<'_> {
         &mut self,
         grid: &Grid,
         key: &[Word],
-        result: &Shape,
+        result: &Layout,
         invoke: impl FnOnce(&mut Self) -> Translated<Symbol>,
     ) -> Translated<Symbol> {
         let (miss, end) = (self.code.cold_label(), self.code.label());
@@ -43,7 +43,7 @@ impl Translator<'_> {
         let value = self.code.variable(known);
         self.code
             .branch(Test::Below, known, (grid.elsewhere() - 1).into(), end, miss);
-        self.arm(miss, |this| {
+        self.block(miss, |this| {
             let computed = invoke(this)?;
             let words = this.flatten(&computed, result)?;
             this.code.set_all(&[value], &words);
@@ -68,7 +68,7 @@ impl Translator<'_> {
             self.code
                 .branch(Test::Equal, cell, grid.elsewhere().into(), hashed, unknown);
         }
-        self.arm(hashed, |this| {
+        self.block(hashed, |this| {
             this.ask(Service::Recall(table.clone()), key)?;
             let words: Vec<_> = (0..=results.len()).map(|at| this.scratch(at)).collect();
             this.code.set_all(results, &words[1..]);
@@ -99,7 +99,7 @@ impl Translator<'_> {
                 .emit(Inst::Store(grid.cell, address, 0, cell.operand));
             self.code.branch(Test::Below, value, room, end, hashed);
         }
-        self.arm(hashed, |this| {
+        self.block(hashed, |this| {
             this.ask(Service::Remember(table.clone()), &[result, key].concat())
         })?;
         self.code.place(end);

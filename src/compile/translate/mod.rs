@@ -19,17 +19,19 @@ use std::time::Duration;
 
 pub use nest::first_compiled_step;
 
+use super::Tables;
 use super::ir::{Binary, Function, Inst, Label, MEMORY, Test, Word};
-use super::kernel::{Entry, Links};
+use super::layout::Layout;
 use super::memory::{FUEL, SCRATCH, SCRATCH_WORDS};
+use super::routine::{EntryPoint, Links};
 use super::services::Service;
-use super::shape::Shape;
-use crate::eval::{Allowance, Runtime};
-use crate::search::{Limits, Region};
+use crate::eval::Runtime;
+use crate::limits::{Budget, Limits};
+use crate::plan::Region;
 use calls::Specialisation;
 use symbol::Symbol;
 
-/// For all the constants of one kernel. Those that take longer are computed when it runs.
+/// For all the constants of one routine. Those that take longer are computed when it runs.
 const FOLDING_BUDGET: Duration = Duration::from_millis(100);
 
 /// Why a translation gave no result.
@@ -39,7 +41,7 @@ enum Halt {
     Unreachable,
     /// The reference evaluator must take this term, or one around it.
     Unsupported,
-    /// The shapes of the specialisation with this index have widened, so it must start again.
+    /// The layouts of the specialisation with this index have widened, so it must start again.
     Widened(usize),
 }
 
@@ -47,7 +49,8 @@ type Translated<T> = Result<T, Halt>;
 
 struct Translator<'a> {
     runtime: &'a Runtime,
-    folding: &'a Allowance,
+    tables: &'a Tables,
+    folding: &'a Budget,
     /// The function being written.
     code: Function,
     specialisations: Vec<Specialisation>,
@@ -57,19 +60,21 @@ struct Translator<'a> {
     allocations: u32,
 }
 
-/// The last function is the kernel's own.
+/// The last function is the routine's own.
 pub(super) fn translate(
     runtime: &Runtime,
+    tables: &Tables,
     region: &Region,
-    entry: Entry,
+    entry: EntryPoint,
 ) -> Option<(Vec<Function>, Links)> {
-    let folding = Allowance::new(&Limits {
+    let folding = Budget::new(&Limits {
         memory_mb: u64::MAX,
         ..Limits::default()
     });
-    folding.set_budget(FOLDING_BUDGET);
+    folding.set(FOLDING_BUDGET);
     let mut translator = Translator {
         runtime,
+        tables,
         folding: &folding,
         code: Function::new(0),
         specialisations: Vec::new(),
@@ -77,7 +82,7 @@ pub(super) fn translate(
         effort: 0,
         allocations: 0,
     };
-    translator.kernel(region, entry).ok()?;
+    translator.routine(region, entry).ok()?;
     let callees = translator.specialisations.into_iter().map(|own| own.code);
     let functions = callees
         .chain([Some(translator.code)])
@@ -87,7 +92,7 @@ pub(super) fn translate(
 
 impl Translator<'_> {
     /// Writes the code at a label, if anything reaches it.
-    fn arm(
+    fn block(
         &mut self,
         label: Label,
         write: impl FnOnce(&mut Self) -> Translated<()>,
@@ -96,11 +101,11 @@ impl Translator<'_> {
             return Ok(());
         }
         let written = write(self);
-        self.survive(written)
+        self.close_unreachable(written)
     }
 
     /// Goes on writing after code that control never leaves at its end, as labels may still be due.
-    fn survive(&mut self, written: Translated<()>) -> Translated<()> {
+    fn close_unreachable(&mut self, written: Translated<()>) -> Translated<()> {
         match written {
             Err(Halt::Unreachable) => {
                 self.code.jump(self.code.bail);
@@ -143,16 +148,16 @@ impl Translator<'_> {
     }
 
     /// The value that lies at this index from an address.
-    fn load(&mut self, shape: &Shape, address: Word, index: usize) -> Translated<Symbol> {
-        Symbol::assemble(shape, &mut (index..).map(|at| self.code.load(address, at)))
+    fn load(&mut self, layout: &Layout, address: Word, index: usize) -> Translated<Symbol> {
+        Symbol::assemble(layout, &mut (index..).map(|at| self.code.load(address, at)))
     }
 
-    fn result(&mut self, shape: &Shape) -> Translated<Symbol> {
-        if shape.width() > SCRATCH_WORDS {
+    fn result(&mut self, layout: &Layout) -> Translated<Symbol> {
+        if layout.width() > SCRATCH_WORDS {
             return Err(Halt::Unsupported);
         }
-        self.allocations += u32::from(!shape.is_flat());
-        self.load(shape, MEMORY.into(), SCRATCH)
+        self.allocations += u32::from(!layout.is_flat());
+        self.load(layout, MEMORY.into(), SCRATCH)
     }
 
     fn ask(&mut self, service: Service, arguments: &[Word]) -> Translated<()> {
@@ -178,7 +183,7 @@ impl Translator<'_> {
     fn poll_if(&mut self, test: Test, a: Word, b: Word) -> Translated<()> {
         let (poll, next) = (self.code.cold_label(), self.code.label());
         self.code.branch(test, a, b, poll, next);
-        self.arm(poll, |this| {
+        self.block(poll, |this| {
             this.code.emit(Inst::Report);
             this.ask(Service::Poll, &[])
         })?;

@@ -1,20 +1,26 @@
-//! The loops of a plan. They visit, count and clip exactly as `Walker` does.
+//! The loops of a plan. They visit, count and truncate exactly as `Walker` does.
 
 use dashu_int::IBig;
 
 use super::symbol::{Scope, Symbol};
 use super::{Halt, Translated, Translator};
 use crate::compile::ir::{Binary, Inst, Label, MEMORY, Operand, Register, Test, Word};
-use crate::compile::kernel::{Entry, HAND_BACK};
+use crate::compile::layout::Layout;
 use crate::compile::memory::{LOOP_WORDS, LOOPS, MOST_VARIABLES, SCRATCH, SCRATCH_WORDS, TOP};
+use crate::compile::routine::{EntryPoint, HAND_BACK};
 use crate::compile::services::FUEL_PER_POLL;
-use crate::compile::shape::Shape;
 use crate::export::{Term, VarId};
-use crate::search::{Bound, Region, Step};
+use crate::ops;
+use crate::plan::{Bound, Region, Step};
 
 /// The steps from this one on set only integers.
 pub fn first_compiled_step(region: &Region) -> usize {
-    let is_integer = |variable: &usize| matches!(&region.plan.domains[*variable].term, Term::Op(name, _) if matches!(&name[..], "Nat" | "Int" | "Fin"));
+    let is_integer = |variable: &usize| {
+        let domain = &region.plan.domains[*variable].term;
+        [&ops::NAT, &ops::INT, &ops::FIN]
+            .iter()
+            .any(|op| domain.as_op(op).is_some())
+    };
     let is_compiled = |step: &Step| match step {
         Step::Loop(variable, _) | Step::Fix(variable, _) => is_integer(variable),
         Step::Draw(..) => false,
@@ -28,14 +34,14 @@ pub fn first_compiled_step(region: &Region) -> usize {
     .map_or(0, |last| last + 1)
 }
 
-/// What stays the same through a kernel.
+/// What stays the same through a routine.
 struct Nest<'n> {
     region: &'n Region<'n>,
-    entry: Entry,
+    entry: EntryPoint,
     given: (Word, Word),
     cases: Register,
     visited: Register,
-    /// The arena's top when the kernel started.
+    /// The arena's top when the routine started.
     floor: Word,
     exit: Label,
 }
@@ -45,24 +51,24 @@ struct Nest<'n> {
 struct Point {
     step: usize,
     scope: Scope,
-    /// The variables that the kernel has set, in order.
+    /// The variables that the routine has set, in order.
     values: Vec<Word>,
     is_new: Word,
     conclusion: Term,
 }
 
 impl Translator<'_> {
-    pub(super) fn kernel(&mut self, region: &Region, entry: Entry) -> Translated<()> {
+    pub(super) fn routine(&mut self, region: &Region, entry: EntryPoint) -> Translated<()> {
         let plan = &region.plan;
         let (mut scope, mut at) = (Scope::default(), SCRATCH + 3);
         for variable in plan.steps[..entry.step].iter().filter_map(Step::variable) {
-            if let Some(shape) = Shape::of_type(&region.claim.variables[variable].binder.ty) {
+            if let Some(layout) = Layout::of_type(&region.claim.variables[variable].binder.ty) {
                 scope.0.push((
                     plan.variables[variable],
-                    self.load(&shape, MEMORY.into(), at)?,
+                    self.load(&layout, MEMORY.into(), at)?,
                 ));
-                at += shape.width();
-                self.links.inputs.push((variable, shape));
+                at += layout.width();
+                self.links.inputs.push((variable, layout));
             }
         }
         if plan.variables.len() > MOST_VARIABLES || at > SCRATCH + SCRATCH_WORDS {
@@ -95,7 +101,7 @@ impl Translator<'_> {
     fn step(&mut self, nest: &Nest, point: &Point) -> Translated<()> {
         let (start, bail, end) = (self.code.label(), self.code.cold_label(), self.code.label());
         let outer = std::mem::replace(&mut self.code.bail, bail);
-        self.arm(start, |this| match nest.region.plan.steps.get(point.step) {
+        self.block(start, |this| match nest.region.plan.steps.get(point.step) {
             None => {
                 let holds = this.code.label();
                 this.code.unless(Test::Unequal, point.is_new, 0, end);
@@ -108,7 +114,7 @@ impl Translator<'_> {
                 let holds = this.code.label();
                 this.branch_and_free(&hypothesis.term, &point.scope, holds, end)?;
                 let step = point.step + 1;
-                this.arm(holds, |this| {
+                this.block(holds, |this| {
                     this.step(
                         nest,
                         &Point {
@@ -126,7 +132,7 @@ impl Translator<'_> {
         })?;
         self.code.jump(end);
         self.code.bail = nest.exit;
-        self.arm(bail, |this| {
+        self.block(bail, |this| {
             this.code.store(MEMORY, TOP, nest.floor);
             this.ask_at(
                 HAND_BACK,
@@ -151,7 +157,7 @@ impl Translator<'_> {
     /// The least and greatest values of a variable's type. The ends of a word stand for no end.
     fn domain(&mut self, nest: &Nest, point: &Point, variable: usize) -> Translated<(Word, Word)> {
         let domain = &nest.region.plan.domains[variable].term;
-        Ok(match domain.as_op("Fin") {
+        Ok(match domain.as_op(&ops::FIN) {
             Some([count]) => {
                 let count = self.word_and_free(nest, count, &point.scope)?;
                 (
@@ -159,17 +165,17 @@ impl Translator<'_> {
                     self.checked(Binary::Sub, count.natural(), 1.into()),
                 )
             }
-            _ if domain.as_op("Nat").is_some() => (0.into(), i64::MAX.into()),
+            _ if domain.as_op(&ops::NAT).is_some() => (0.into(), i64::MAX.into()),
             _ => (i64::MIN.into(), i64::MAX.into()),
         })
     }
 
-    fn clip_unless(&mut self, variable: usize, own: (Word, Word), allowed: (Word, Word)) {
-        let (clipped, next) = (self.code.label(), self.code.label());
-        self.code.unless(Test::AtMost, own.1, allowed.1, clipped);
+    fn truncate_unless(&mut self, variable: usize, own: (Word, Word), allowed: (Word, Word)) {
+        let (truncated, next) = (self.code.label(), self.code.label());
+        self.code.unless(Test::AtMost, own.1, allowed.1, truncated);
         self.code
-            .branch(Test::AtMost, allowed.0, own.0, next, clipped);
-        self.code.place(clipped);
+            .branch(Test::AtMost, allowed.0, own.0, next, truncated);
+        self.code.place(truncated);
         self.code
             .store(MEMORY, LOOPS + (variable + 1) * LOOP_WORDS - 1, 1);
         self.code.place(next);
@@ -184,16 +190,21 @@ impl Translator<'_> {
         end: Label,
     ) -> Translated<()> {
         let value = self.word_and_free(nest, term, &point.scope)?;
-        let mut span = self.domain(nest, point, variable)?;
-        self.code.unless(Test::AtMost, span.0, value, end);
-        self.code.unless(Test::AtMost, value, span.1, end);
-        if let Some(interval) = nest.region.extents[variable].interval {
-            span = (interval.low.into(), interval.high.into());
-            self.clip_unless(variable, (value, value), span);
-            self.code.unless(Test::AtMost, span.0, value, end);
-            self.code.unless(Test::AtMost, value, span.1, end);
+        let mut interval = self.domain(nest, point, variable)?;
+        self.code.unless(Test::AtMost, interval.0, value, end);
+        self.code.unless(Test::AtMost, value, interval.1, end);
+        if let Some(ends) = nest.region.axes[variable].ends {
+            interval = (ends.low.into(), ends.high.into());
+            self.truncate_unless(variable, (value, value), interval);
+            self.code.unless(Test::AtMost, interval.0, value, end);
+            self.code.unless(Test::AtMost, value, interval.1, end);
         }
-        self.visit(nest, point, variable, value.within(span.0.low, span.1.high))
+        self.visit(
+            nest,
+            point,
+            variable,
+            value.within(interval.0.low, interval.1.high),
+        )
     }
 
     fn visit(
@@ -221,7 +232,7 @@ impl Translator<'_> {
     }
 
     /// The values that the hypotheses leave to a searched variable.
-    fn span(
+    fn interval(
         &mut self,
         nest: &Nest,
         point: &Point,
@@ -236,7 +247,7 @@ impl Translator<'_> {
             };
             Word::from(i64::try_from(end).unwrap_or(nearest))
         };
-        let feasible = &nest.region.extents[variable].feasible;
+        let feasible = &nest.region.axes[variable].feasible;
         let (mut low, mut high) = self.domain(nest, point, variable)?;
         low = feasible
             .low
@@ -271,7 +282,7 @@ impl Translator<'_> {
         let (mut point, largest) = (point.clone(), nest.entry.largest);
         let is_signed = nest.region.plan.domains[variable]
             .term
-            .as_op("Int")
+            .as_op(&ops::INT)
             .is_some();
         let least = if is_signed { -largest } else { 0 };
         let [allowed_low, allowed_high, done, first] =
@@ -285,9 +296,9 @@ impl Translator<'_> {
         if is_given {
             first = zero;
         } else {
-            (low, high) = self.span(nest, &point, variable, bounds)?;
+            (low, high) = self.interval(nest, &point, variable, bounds)?;
             self.code.unless(Test::AtMost, low, high, end);
-            self.clip_unless(variable, (low, high), (allowed_low, allowed_high));
+            self.truncate_unless(variable, (low, high), (allowed_low, allowed_high));
         }
         (low, high) = (self.max(low, allowed_low), self.min(high, allowed_high));
         if !is_signed {
@@ -306,8 +317,8 @@ impl Translator<'_> {
         );
         let value = Word::from(counter).within(least, largest);
         let start = self.code.insts.len();
-        self.arm(head, |this| {
-            let size = this.arithmetic("abs", &[value])?;
+        self.block(head, |this| {
+            let size = this.abs(value);
             if is_signed {
                 let beyond = this.code.label();
                 this.code.unless(Test::Less, size, first, beyond);

@@ -1,23 +1,23 @@
 //! Propositions become jumps: to one label if they hold, and to another if not.
 
-use super::streams::Need;
+use super::arithmetic::typed;
 use super::symbol::{Scope, Symbol};
 use super::{Halt, Translated, Translator};
 use crate::compile::ir::{Binary, Label, MEMORY, Test, Word};
+use crate::compile::layout::Layout;
 use crate::compile::memory::TOP;
-use crate::compile::shape::Shape;
-use crate::domain::Domain;
-use crate::eval::{Guard, Machine, is_exactly_typed};
+
+use crate::domain::Integers;
+use crate::eval::Machine;
 use crate::export::{Quantifier, Term};
-use crate::ops;
+use crate::ops::{self, Inline, Need, Op, Type};
+use crate::program::Guard;
 use crate::value::Value;
 
 pub fn is_proposition(term: &Term) -> bool {
     match term {
         Term::And(..) | Term::Or(..) | Term::Not(_) | Term::Forall(_) | Term::Exists(_) => true,
-        Term::Op(name, _) => {
-            ops::find(name).is_some_and(|op| matches!(op.types().last(), Some("Prop" | "Bool")))
-        }
+        Term::Op(op, _) => matches!(op.result(), Type::Prop | Type::Bool),
         _ => false,
     }
 }
@@ -36,7 +36,7 @@ impl Translator<'_> {
             })
         };
         if self.attempt(paths)?.is_none() {
-            let flag = self.reference(term, scope, Shape::Flag)?;
+            let flag = self.reference(term, scope, Layout::Flag)?;
             self.on_flag(&flag, yes, no)?;
         }
         Ok(())
@@ -52,13 +52,13 @@ impl Translator<'_> {
     pub(super) fn flag(&mut self, term: &Term, scope: &Scope) -> Translated<Symbol> {
         let (yes, no) = (self.code.label(), self.code.label());
         let written = self.decide(term, scope, yes, no);
-        self.survive(written)?;
-        let mut arrivals = Vec::new();
+        self.close_unreachable(written)?;
+        let mut incoming = Vec::new();
         for (label, truth) in [(yes, true), (no, false)] {
             self.code.place(label);
-            self.depart(Symbol::Constant(truth.into()), &mut arrivals);
+            self.jump_with(Symbol::Constant(truth.into()), &mut incoming);
         }
-        self.merge(arrivals)
+        self.merge(incoming)
     }
 
     /// Like [`Translator::branch`], for a leaf.
@@ -78,16 +78,15 @@ impl Translator<'_> {
                     Term::And(..) => self.branch(left, scope, rest, no)?,
                     _ => self.branch(left, scope, yes, rest)?,
                 }
-                self.arm(rest, |this| this.branch(right, scope, yes, no))
+                self.block(rest, |this| this.branch(right, scope, yes, no))
             }
             Term::Exists(quantifier) => self.search(quantifier, true, scope, yes, no),
             Term::Forall(quantifier) => self.search(quantifier, false, scope, no, yes),
-            Term::Op(name, args) => {
+            Term::Op(op, args) => {
                 if self
-                    .attempt(|this| this.relation(name, args, scope, yes, no))?
+                    .attempt(|this| this.relation(op, args, scope, yes, no))?
                     .is_none()
                 {
-                    let op = ops::find(name).ok_or(Halt::Unsupported)?;
                     let arguments = self.values(args, scope)?;
                     let flag = self.reference_operation(op, arguments)?;
                     self.on_flag(&flag, yes, no)?;
@@ -100,20 +99,21 @@ impl Translator<'_> {
 
     fn relation(
         &mut self,
-        name: &str,
+        op: &Op,
         args: &[Term],
         scope: &Scope,
         yes: Label,
         no: Label,
     ) -> Translated<()> {
-        match (name, args) {
-            ("Eq" | "Iff", [left, right]) => {
+        match (op.inline, args) {
+            (Inline::Equal, [left, right]) => {
                 let sides = vec![self.value(left, scope)?, self.value(right, scope)?];
                 let sides = self.all_tabulated(sides)?;
                 self.unless_equal(&sides[0], &sides[1], no)?;
                 self.code.jump(yes);
             }
-            ("List.Mem", [element, collection]) | ("Multiset.Mem", [collection, element]) => {
+            (Inline::Member { collection: 1 }, [element, collection])
+            | (Inline::Member { collection: 0 }, [collection, element]) => {
                 let element = self.value(element, scope)?;
                 let element = self.tabulated(element)?;
                 self.each(collection, scope, Need::Set, &mut |this, item| {
@@ -125,7 +125,7 @@ impl Translator<'_> {
                 })?;
                 self.code.jump(no);
             }
-            ("List.isEmpty", [list]) => {
+            (Inline::IsEmpty, [list]) => {
                 let list = self.value(list, scope)?;
                 let length = self.length(&list)?;
                 self.code.branch(Test::Equal, length, 0.into(), yes, no);
@@ -133,25 +133,22 @@ impl Translator<'_> {
             _ => {
                 let words = args.iter().map(|arg| self.word(arg, scope));
                 let words: Vec<_> = words.collect::<Translated<_>>()?;
-                let (test, a, b) = self.comparison(name, &words)?;
+                let (test, a, b) = self.comparison(op, &words)?;
                 self.code.branch(test, a, b, yes, no);
             }
         }
         Ok(())
     }
 
-    fn comparison(&mut self, name: &str, args: &[Word]) -> Translated<(Test, Word, Word)> {
+    fn comparison(&mut self, op: &Op, args: &[Word]) -> Translated<(Test, Word, Word)> {
         let zero = Word::from(0);
-        Ok(match (name, args) {
-            ("Nat.le", &[a, b]) => (Test::AtMost, a.natural(), b.natural()),
-            ("Nat.lt", &[a, b]) => (Test::Less, a.natural(), b.natural()),
-            ("Int.le", &[a, b]) => (Test::AtMost, a, b),
-            ("Int.lt", &[a, b]) => (Test::Less, a, b),
-            ("Nat.dvd", &[a, b]) => (Test::Equal, self.remainder(b.natural(), a.natural())?, zero),
-            ("Int.dvd", &[a, b]) => (Test::Equal, self.remainder(b, a)?, zero),
-            ("Even", &[a]) => (Test::Equal, self.code.binary(Binary::And, a, 1), zero),
-            ("Odd", &[a]) => (Test::Unequal, self.code.binary(Binary::And, a, 1), zero),
-            ("Nat.testBit", &[a, b]) => {
+        Ok(match (op.inline, typed(op, args).as_slice()) {
+            (Inline::AtMost, &[a, b]) => (Test::AtMost, a, b),
+            (Inline::Less, &[a, b]) => (Test::Less, a, b),
+            (Inline::Divides, &[a, b]) => (Test::Equal, self.remainder(b, a)?, zero),
+            (Inline::Even, &[a]) => (Test::Equal, self.code.binary(Binary::And, a, 1), zero),
+            (Inline::Odd, &[a]) => (Test::Unequal, self.code.binary(Binary::And, a, 1), zero),
+            (Inline::TestBit, &[a, b]) => {
                 let shifted = self.shift_right(a, b);
                 (
                     Test::Unequal,
@@ -159,25 +156,25 @@ impl Translator<'_> {
                     zero,
                 )
             }
-            (_, &[a]) => (Test::Unequal, self.word_function(name, a, zero)?, zero),
+            (_, &[a]) => (Test::Unequal, self.word_function(op, a, zero)?, zero),
             _ => return Err(Halt::Unsupported),
         })
     }
 
     /// Goes on if the values are equal, and otherwise to the label.
     pub(super) fn unless_equal(&mut self, a: &Symbol, b: &Symbol, no: Label) -> Translated<()> {
-        let shape = a.shape()?.join(&b.shape()?).ok_or(Halt::Unsupported)?;
-        if shape.is_comparable() {
+        let layout = a.layout()?.join(&b.layout()?).ok_or(Halt::Unsupported)?;
+        if layout.is_comparable() {
             for (a, b) in self
-                .flatten(a, &shape)?
+                .flatten(a, &layout)?
                 .into_iter()
-                .zip(self.flatten(b, &shape)?)
+                .zip(self.flatten(b, &layout)?)
             {
                 self.code.unless(Test::Equal, a, b, no);
             }
             return Ok(());
         }
-        let Shape::List(element) = shape else {
+        let Layout::List(element) = layout else {
             return Err(Halt::Unsupported);
         };
         let (a, b) = (self.stored_as(a, &element)?, self.stored_as(b, &element)?);
@@ -242,13 +239,13 @@ impl Translator<'_> {
                 (next, found)
             };
             let here = this.code.label();
-            this.arm(here, |this| this.branch_and_free(body, &scope, yes, no))?;
+            this.block(here, |this| this.branch_and_free(body, &scope, yes, no))?;
             this.code.place(next);
             Ok(())
         };
         let (low, end) = match guard {
             Some(Guard::Element(collection)) => {
-                let admitted = self.admitted(&quantifier.domain, scope)?;
+                let admitted = self.admitted(quantifier, scope)?;
                 self.each(collection, scope, Need::Set, &mut |this, item| {
                     let next = this.code.label();
                     if let Some((low, end)) = admitted {
@@ -277,16 +274,16 @@ impl Translator<'_> {
 
     /// The first value of a finite type of integers, and the one after its last.
     pub(super) fn integers(&mut self, domain: &Term, scope: &Scope) -> Translated<(Word, Word)> {
-        if let Some([count]) = domain.as_op("Fin") {
+        if let Some([count]) = domain.as_op(&ops::FIN) {
             return Ok((0.into(), self.word(count, scope)?.natural()));
         }
         let Symbol::Constant(Value::Domain(domain)) = self.value(domain, scope)? else {
             return Err(Halt::Unsupported);
         };
         let word = |end: &Option<dashu_int::IBig>| i32::try_from(end.as_ref()?).ok().map(i64::from);
-        match &*domain {
-            Domain::Integers(span)
-                if let (Some(low), Some(high)) = (word(&span.low), word(&span.high)) =>
+        match domain.of_kind() {
+            Some(Integers(interval))
+                if let (Some(low), Some(high)) = (word(&interval.low), word(&interval.high)) =>
             {
                 Ok((low.into(), (high + 1).into()))
             }
@@ -295,8 +292,13 @@ impl Translator<'_> {
     }
 
     /// The integers that a domain admits, or nothing if it admits all that is offered.
-    fn admitted(&mut self, domain: &Term, scope: &Scope) -> Translated<Option<(Word, Word)>> {
-        let admits_all = is_exactly_typed(domain)
+    fn admitted(
+        &mut self,
+        quantifier: &Quantifier,
+        scope: &Scope,
+    ) -> Translated<Option<(Word, Word)>> {
+        let domain = &quantifier.domain;
+        let admits_all = quantifier.admits_all()
             || matches!(self.fold(domain, scope), Some(Value::Domain(own))
                 if own.admits_all());
         (!admits_all)

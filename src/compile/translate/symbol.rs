@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Halt, Translated, Translator};
 use crate::compile::ir::{Label, Register, Word};
+use crate::compile::layout::Layout;
 use crate::compile::memory::SCRATCH_WORDS;
-use crate::compile::shape::Shape;
 use crate::export::{Lambda, VarId};
 use crate::value::Value;
 
@@ -28,7 +28,7 @@ pub enum Symbol {
 pub struct Stored {
     pub address: Word,
     pub length: Word,
-    pub element: Shape,
+    pub element: Layout,
 }
 
 #[derive(Clone, Default)]
@@ -66,8 +66,8 @@ pub fn constants(symbols: &[Symbol]) -> Option<Vec<Value>> {
     symbols.iter().map(constant).collect()
 }
 
-pub fn shapes(symbols: &[Symbol]) -> Translated<Vec<Shape>> {
-    symbols.iter().map(Symbol::shape).collect()
+pub fn layouts(symbols: &[Symbol]) -> Translated<Vec<Layout>> {
+    symbols.iter().map(Symbol::layout).collect()
 }
 
 impl Symbol {
@@ -95,50 +95,48 @@ impl Symbol {
                 Symbol::Data(i64::from(*tag).into(), vec![(*tag, parts(fields))])
             }
             Symbol::Constant(Value::Vector(items)) => Symbol::Vector(parts(items)),
-            Symbol::Constant(Value::List(start, items)) => {
-                Symbol::Items(parts(&items[*start as usize..]))
-            }
+            Symbol::Constant(list) if let Ok(items) = list.items() => Symbol::Items(parts(items)),
             other => other.clone(),
         }
     }
 
-    pub fn shape(&self) -> Translated<Shape> {
+    pub fn layout(&self) -> Translated<Layout> {
         Ok(match self {
-            Symbol::Constant(value) => Shape::Constant(value.clone()),
-            Symbol::Integer(_) => Shape::Integer,
-            Symbol::Flag(_) => Shape::Flag,
+            Symbol::Constant(value) => Layout::Constant(value.clone()),
+            Symbol::Integer(_) => Layout::Integer,
+            Symbol::Flag(_) => Layout::Flag,
             Symbol::Data(_, variants) => {
                 let variants = variants
                     .iter()
-                    .map(|(tag, fields)| Ok((*tag, shapes(fields)?)));
-                Shape::Data(variants.collect::<Translated<_>>()?)
+                    .map(|(tag, fields)| Ok((*tag, layouts(fields)?)));
+                Layout::Data(variants.collect::<Translated<_>>()?)
             }
-            Symbol::Vector(items) => Shape::Vector(shapes(items)?),
+            Symbol::Vector(items) => Layout::Vector(layouts(items)?),
             Symbol::Items(items) => {
-                Shape::list(Shape::common(shapes(items)?).ok_or(Halt::Unsupported)?)
+                Layout::list(Layout::common(layouts(items)?).ok_or(Halt::Unsupported)?)
             }
-            Symbol::Stored(list) => Shape::list(list.element.clone()),
+            Symbol::Stored(list) => Layout::list(list.element.clone()),
             Symbol::Closure(lambda, captured) => {
-                let captured = captured.0.iter().map(|(id, own)| Ok((*id, own.shape()?)));
-                Shape::Closure(lambda.clone(), captured.collect::<Translated<_>>()?)
+                let captured = captured.0.iter().map(|(id, own)| Ok((*id, own.layout()?)));
+                Layout::Closure(lambda.clone(), captured.collect::<Translated<_>>()?)
             }
         })
     }
 
-    /// The value that these words stand for. It takes as many as the shape is wide.
-    pub fn assemble(shape: &Shape, words: &mut dyn Iterator<Item = Word>) -> Translated<Symbol> {
+    /// The value that these words stand for. It takes as many as the layout is wide.
+    pub fn assemble(layout: &Layout, words: &mut dyn Iterator<Item = Word>) -> Translated<Symbol> {
         let mut next = || words.next().ok_or(Halt::Unsupported);
-        Ok(match shape {
-            Shape::Never => return Err(Halt::Unreachable),
-            Shape::Constant(value) => Symbol::Constant(value.clone()),
-            Shape::Integer => Symbol::Integer(next()?),
-            Shape::Flag => Symbol::Flag(next()?),
-            Shape::List(element) => Symbol::Stored(Stored {
+        Ok(match layout {
+            Layout::Never => return Err(Halt::Unreachable),
+            Layout::Constant(value) => Symbol::Constant(value.clone()),
+            Layout::Integer => Symbol::Integer(next()?),
+            Layout::Flag => Symbol::Flag(next()?),
+            Layout::List(element) => Symbol::Stored(Stored {
                 address: next()?,
                 length: next()?.natural(),
                 element: (**element).clone(),
             }),
-            Shape::Data(variants) => {
+            Layout::Data(variants) => {
                 let tag = match variants.as_slice() {
                     [only] => i64::from(only.0).into(),
                     _ => next()?,
@@ -147,8 +145,8 @@ impl Symbol {
                     .map(|(tag, fields)| Ok((*tag, Symbol::assemble_all(fields, words)?)));
                 Symbol::Data(tag, variants.collect::<Translated<_>>()?)
             }
-            Shape::Vector(items) => Symbol::Vector(Symbol::assemble_all(items, words)?),
-            Shape::Closure(lambda, captured) => {
+            Layout::Vector(items) => Symbol::Vector(Symbol::assemble_all(items, words)?),
+            Layout::Closure(lambda, captured) => {
                 let captured =
                     (captured.iter()).map(|(id, own)| Ok((*id, Symbol::assemble(own, words)?)));
                 Symbol::Closure(lambda.clone(), Scope(captured.collect::<Translated<_>>()?))
@@ -157,52 +155,52 @@ impl Symbol {
     }
 
     pub fn assemble_all(
-        shapes: &[Shape],
+        layouts: &[Layout],
         words: &mut dyn Iterator<Item = Word>,
     ) -> Translated<Vec<Symbol>> {
-        (shapes.iter().map(|shape| Symbol::assemble(shape, words))).collect()
+        (layouts.iter().map(|layout| Symbol::assemble(layout, words))).collect()
     }
 
-    pub fn in_registers(shape: &Shape, registers: &[Register]) -> Translated<Symbol> {
-        Symbol::assemble(shape, &mut registers.iter().map(|own| Word::from(*own)))
+    pub fn in_registers(layout: &Layout, registers: &[Register]) -> Translated<Symbol> {
+        Symbol::assemble(layout, &mut registers.iter().map(|own| Word::from(*own)))
     }
 }
 
 impl Translator<'_> {
-    /// The words of a value in a shape that is at least as wide as its own.
-    pub(super) fn flatten(&mut self, symbol: &Symbol, shape: &Shape) -> Translated<Vec<Word>> {
-        if shape.width() > SCRATCH_WORDS / 2 {
+    /// The words of a value in a layout that is at least as wide as its own.
+    pub(super) fn flatten(&mut self, symbol: &Symbol, layout: &Layout) -> Translated<Vec<Word>> {
+        if layout.width() > SCRATCH_WORDS / 2 {
             return Err(Halt::Unsupported);
         }
-        Ok(match shape {
-            Shape::Constant(_) => Vec::new(),
-            Shape::Integer | Shape::Flag => vec![symbol.word()?],
-            Shape::List(element) => {
+        Ok(match layout {
+            Layout::Constant(_) => Vec::new(),
+            Layout::Integer | Layout::Flag => vec![symbol.word()?],
+            Layout::List(element) => {
                 let list = self.stored_as(symbol, element)?;
                 vec![list.address, list.length]
             }
-            _ => match (symbol.opened(), shape) {
-                (Symbol::Data(tag, own), Shape::Data(variants)) => {
+            _ => match (symbol.opened(), layout) {
+                (Symbol::Data(tag, own), Layout::Data(variants)) => {
                     let mut words = Vec::from_iter((variants.len() > 1).then_some(tag));
-                    for (index, shapes) in variants {
+                    for (index, layouts) in variants {
                         words.extend(match own.iter().find(|variant| variant.0 == *index) {
                             Some((_, fields)) if own.len() == 1 => {
-                                self.flatten_all(fields, shapes)?
+                                self.flatten_all(fields, layouts)?
                             }
                             Some((_, fields)) => {
-                                self.flatten_variant(tag, *index, fields, shapes)?
+                                self.flatten_variant(tag, *index, fields, layouts)?
                             }
-                            None => vec![0.into(); Shape::total_width(shapes)],
+                            None => vec![0.into(); Layout::total_width(layouts)],
                         });
                     }
                     words
                 }
-                (Symbol::Vector(items), Shape::Vector(shapes)) => {
-                    self.flatten_all(&items, shapes)?
+                (Symbol::Vector(items), Layout::Vector(layouts)) => {
+                    self.flatten_all(&items, layouts)?
                 }
-                (Symbol::Closure(_, captured), Shape::Closure(_, shapes)) => {
-                    let pairs = captured.0.iter().zip(shapes);
-                    let words = pairs.map(|(own, shape)| self.flatten(&own.1, &shape.1));
+                (Symbol::Closure(_, captured), Layout::Closure(_, layouts)) => {
+                    let pairs = captured.0.iter().zip(layouts);
+                    let words = pairs.map(|(own, layout)| self.flatten(&own.1, &layout.1));
                     words.collect::<Translated<Vec<_>>>()?.concat()
                 }
                 _ => return Err(Halt::Unsupported),
@@ -216,10 +214,10 @@ impl Translator<'_> {
         tag: Word,
         index: u32,
         fields: &[Symbol],
-        shapes: &[Shape],
+        layouts: &[Layout],
     ) -> Translated<Vec<Word>> {
         use crate::compile::ir::Test::Equal;
-        let (index, words) = (i64::from(index).into(), self.flatten_all(fields, shapes)?);
+        let (index, words) = (i64::from(index).into(), self.flatten_all(fields, layouts)?);
         let or_zero = |word| self.code.select(Equal, tag, index, word, 0.into());
         Ok(words.into_iter().map(or_zero).collect())
     }
@@ -227,54 +225,54 @@ impl Translator<'_> {
     pub(super) fn flatten_all(
         &mut self,
         symbols: &[Symbol],
-        shapes: &[Shape],
+        layouts: &[Layout],
     ) -> Translated<Vec<Word>> {
-        if symbols.len() != shapes.len() {
+        if symbols.len() != layouts.len() {
             return Err(Halt::Unsupported);
         }
         let words = symbols
             .iter()
-            .zip(shapes)
-            .map(|(own, shape)| self.flatten(own, shape));
+            .zip(layouts)
+            .map(|(own, layout)| self.flatten(own, layout));
         Ok(words.collect::<Translated<Vec<_>>>()?.concat())
     }
 
     /// Leaves with a value, for [`Translator::merge`] to pick up.
-    pub(super) fn depart(&mut self, symbol: Symbol, arrivals: &mut Vec<(Label, Symbol)>) {
+    pub(super) fn jump_with(&mut self, symbol: Symbol, incoming: &mut Vec<(Label, Symbol)>) {
         if self.code.is_live {
             let label = self.code.label();
             self.code.jump(label);
-            arrivals.push((label, symbol));
+            incoming.push((label, symbol));
         }
     }
 
     /// Brings paths together, each with its own value.
-    pub(super) fn merge(&mut self, mut arrivals: Vec<(Label, Symbol)>) -> Translated<Symbol> {
-        if arrivals.len() <= 1 {
-            let (label, only) = arrivals.pop().ok_or(Halt::Unreachable)?;
+    pub(super) fn merge(&mut self, mut incoming: Vec<(Label, Symbol)>) -> Translated<Symbol> {
+        if incoming.len() <= 1 {
+            let (label, only) = incoming.pop().ok_or(Halt::Unreachable)?;
             self.code.place(label);
             return Ok(only);
         }
-        let (mut shape, mut settled) = (Shape::Never, Vec::new());
-        for (label, symbol) in arrivals {
-            self.arm(label, |this| {
+        let (mut layout, mut settled) = (Layout::Never, Vec::new());
+        for (label, symbol) in incoming {
+            self.block(label, |this| {
                 let symbol = this.tabulated(symbol)?;
-                shape = shape.join(&symbol.shape()?).ok_or(Halt::Unsupported)?;
-                this.depart(symbol, &mut settled);
+                layout = layout.join(&symbol.layout()?).ok_or(Halt::Unsupported)?;
+                this.jump_with(symbol, &mut settled);
                 Ok(())
             })?;
         }
-        let registers: Vec<_> = (0..shape.width()).map(|_| self.code.register()).collect();
+        let registers: Vec<_> = (0..layout.width()).map(|_| self.code.register()).collect();
         let end = self.code.label();
         for (label, symbol) in settled {
-            self.arm(label, |this| {
-                let words = this.flatten(&symbol, &shape)?;
+            self.block(label, |this| {
+                let words = this.flatten(&symbol, &layout)?;
                 this.code.set_all(&registers, &words);
                 this.code.jump(end);
                 Ok(())
             })?;
         }
         self.code.place(end);
-        Symbol::in_registers(&shape, &registers)
+        Symbol::in_registers(&layout, &registers)
     }
 }

@@ -1,12 +1,13 @@
-//! Keeps only the lemma files that Lean accepts.
+//! Keeps, for each statement, the first lemma file that Lean accepts.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::Batch;
-use crate::emit::Standing;
+use super::{Batch, LemmaFile};
+use crate::emit::LemmaStatus;
+use crate::emit::sources::Origin;
 use crate::emit::verify::{Source, Stage};
 
 /// What the tactics say when a test comes out false.
@@ -15,90 +16,84 @@ const CONTRADICTION: &str = "the kernel evaluates it to false";
 impl Batch<'_> {
     /// Has Lean check every lemma, and withdraws the files that fail. With `as_a_whole`, it also
     /// checks that the rest can be imported together, and says why not.
-    pub fn verify(&mut self, jobs: usize, as_a_whole: bool) -> Result<Option<String>> {
-        let origins = self
-            .lemmas
-            .iter()
-            .map(|lemma| lemma.origin.clone())
-            .unique_by(Arc::as_ptr)
-            .collect_vec();
+    pub fn verify(&mut self, jobs: usize, memory: u64, as_a_whole: bool) -> Result<Option<String>> {
+        let origins = self.lemmas().map(|lemma| lemma.scope.origin.clone());
+        let origins = origins.unique_by(Arc::as_ptr).collect_vec();
         let Some(first) = origins.first().and_then(|origin| origin.workspace.as_ref()) else {
             return Ok(None);
         };
-        let mut stage = Stage::new(first, jobs, self.engine.limits.memory_mb)?;
+        let mut stage = Stage::new(first, jobs, memory)?;
         for origin in &origins {
-            let workspace = origin
-                .workspace
-                .as_ref()
-                .context("Lean was not looked for")?;
-            let own = self
-                .lemmas
-                .iter()
-                .filter(|lemma| Arc::ptr_eq(&lemma.origin, origin))
-                .collect_vec();
-            let sources = own
-                .iter()
-                .flat_map(|lemma| self.sources(lemma))
-                .unique_by(|source| source.module);
-            stage.compile(
-                workspace,
-                std::slice::from_ref(&origin.module),
-                sources.collect(),
-            )?;
-            let (compiled, failed): (Vec<_>, Vec<_>) = own
-                .into_iter()
-                .partition(|lemma| stage.failure(&lemma.module).is_none());
-            let mut faults = failed
-                .iter()
-                .map(|lemma| (lemma.report, stage.failure(&lemma.module).map(String::from)))
-                .collect_vec();
-            if !compiled.is_empty() {
-                let modules = compiled.iter().map(|lemma| &lemma.module).collect_vec();
-                let items = compiled
-                    .iter()
-                    .flat_map(|lemma| lemma.items.clone())
-                    .collect_vec();
-                let mut answers = stage
-                    .audit(workspace, &origin.module, &modules, &items)?
-                    .into_iter();
-                for lemma in compiled {
-                    let own = lemma.items.iter().zip(answers.by_ref()).collect_vec();
-                    let fault = own.into_iter().find_map(|(item, fault)| {
-                        Some(format!("{}: {}", item["lemma"].as_str()?, fault?))
-                    });
-                    faults.push((lemma.report, fault));
-                }
-            }
-            for (report, fault) in faults {
-                match fault {
-                    Some(fault)
-                        if fault.contains(CONTRADICTION) && !fault.contains("may be empty") =>
-                    {
-                        self.withdraw(report, Standing::Contradicted, fault)
-                    }
-                    Some(fault) => self.withdraw(report, Standing::Rejected, fault),
-                    None => self.reports[report]
-                        .iter_mut()
-                        .for_each(|report| report.status = Standing::Verified),
-                }
-            }
+            while self.verify_candidates(&mut stage, origin)? {}
         }
         if !as_a_whole {
             return Ok(None);
         }
-        let (module, text) = (&self.settings.root, self.root_text()?);
-        stage.compile(
-            first,
-            &origins
-                .iter()
-                .map(|origin| origin.module.clone())
-                .collect_vec(),
-            vec![Source {
-                module,
-                text: &text,
-                imports: Vec::new(),
-            }],
-        )?;
+        let (module, text) = (&self.settings.root, &self.root_text()?);
+        let sources = origins.iter().map(|own| own.module.clone()).collect_vec();
+        let imports = Vec::new();
+        let root = Source {
+            module,
+            text,
+            imports,
+        };
+        stage.compile(first, &sources, vec![root])?;
         Ok(stage.failure(module).map(String::from))
+    }
+
+    /// Checks the first candidate of each statement from `origin`, and says whether there was any
+    /// left to check.
+    fn verify_candidates(&mut self, stage: &mut Stage, origin: &Arc<Origin>) -> Result<bool> {
+        let is_due = |lemma: &LemmaFile| {
+            Arc::ptr_eq(&lemma.scope.origin, origin)
+                && lemma.report.status == LemmaStatus::Unchecked
+        };
+        let due = self.lemmas().filter(|lemma| is_due(lemma)).collect_vec();
+        if due.is_empty() {
+            return Ok(false);
+        }
+        let faults = self.faults(stage, origin, &due)?;
+        let waiting = self.evidence.iter_mut();
+        let waiting = waiting.filter(|own| own.candidates.front().is_some_and(is_due));
+        for (evidence, fault) in waiting.zip(faults) {
+            let Some(fault) = fault else {
+                evidence.candidates[0].report.status = LemmaStatus::Verified;
+                continue;
+            };
+            stage.forget(&evidence.candidates[0].module);
+            evidence.candidates.pop_front();
+            match fault.contains(CONTRADICTION) && !fault.contains("may be empty") {
+                true => evidence.fail(LemmaStatus::Contradicted, fault),
+                false => evidence.fail(LemmaStatus::Rejected, fault),
+            }
+        }
+        Ok(true)
+    }
+
+    /// For each file, why it does not compile or does not pass the audit.
+    fn faults(
+        &self,
+        stage: &mut Stage,
+        origin: &Origin,
+        lemmas: &[&LemmaFile],
+    ) -> Result<Vec<Option<String>>> {
+        let workspace = (origin.workspace.as_ref()).context("Lean was not looked for")?;
+        let sources = lemmas.iter().flat_map(|lemma| self.sources(lemma));
+        let sources = sources.unique_by(|source| source.module).collect();
+        stage.compile(workspace, std::slice::from_ref(&origin.module), sources)?;
+
+        let compiled = (lemmas.iter()).filter(|lemma| stage.failure(&lemma.module).is_none());
+        let modules = compiled.clone().map(|lemma| &lemma.module).collect_vec();
+        let items = compiled.flat_map(|lemma| lemma.items.clone()).collect_vec();
+        let mut answers = (stage.audit(workspace, &origin.module, &modules, &items)?).into_iter();
+        let fault = |lemma: &&LemmaFile| {
+            if let Some(failure) = stage.failure(&lemma.module) {
+                return Some(failure.into());
+            }
+            let own = answers.by_ref().take(lemma.items.len()).collect_vec();
+            let mut named = lemma.report.names.iter().zip(own);
+            named.find_map(|(name, fault)| Some(format!("{name}: {}", fault?)))
+        };
+        Ok(lemmas.iter().map(fault).collect())
     }
 }

@@ -7,55 +7,20 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::{Batch, LemmaFile, path_of};
-use crate::emit::aids::SUPPORT;
 use crate::emit::folder::{self, File};
+use crate::emit::shared::{SUPPORT, Scope};
+use crate::emit::templates;
 use crate::emit::verify::Source;
-use crate::emit::{Standing, templates};
 use crate::lean::embedded;
 
 impl Batch<'_> {
-    /// Fills the shared files. To be called once, after the last statement.
-    pub fn complete(&mut self) -> Result<()> {
-        for index in 0..self.aids.0.len() {
-            let text = match self.aids.render(
-                &self.aids.0[index],
-                &self.settings.templates,
-                &self.engine.limits,
-            ) {
-                Err(error) if error.is::<tera::Error>() => return Err(error),
-                text => text,
-            };
-            if let Err(error) = &text {
-                let users = self
-                    .lemmas
-                    .iter()
-                    .filter(|lemma| self.needed(lemma).contains(&index));
-                for report in users.map(|lemma| lemma.report).collect_vec() {
-                    self.withdraw(report, Standing::NotMade, format!("{error:#}"));
-                }
-            }
-            self.aid_texts.push(text.ok());
-        }
-        Ok(())
-    }
-
-    /// The aids that a file imports, directly or not.
-    fn needed(&self, lemma: &LemmaFile) -> Vec<usize> {
-        let mut needed = lemma.aids.clone();
-        for index in (0..self.aids.0.len()).rev() {
-            if needed.contains(&index) {
-                needed.extend(&self.aids.0[index].uses);
-            }
-        }
-        needed.into_iter().sorted().dedup().collect()
-    }
-
     /// The lemma file, and the generated files that it imports.
     pub(super) fn sources<'s>(&'s self, lemma: &'s LemmaFile) -> Vec<Source<'s>> {
-        let copies = &lemma.origin.copies;
-        let imports = |aids: &[usize]| {
-            let aids = aids.iter().map(|index| &self.aids.0[*index].module);
-            aids.chain(copies.last().map(|(module, _)| module))
+        let copies = &lemma.scope.origin.copies;
+        let imports = |scope: &Scope| {
+            let shared = scope.shared.iter().map(|id| &self.shared[*id].module);
+            shared
+                .chain(copies.last().map(|(module, _)| module))
                 .collect()
         };
         let copied = copies
@@ -66,28 +31,28 @@ impl Batch<'_> {
                 text,
                 imports: copies[..at].iter().map(|(module, _)| module).collect(),
             });
-        let aids = self.needed(lemma).into_iter().map(|index| {
-            let aid = &self.aids.0[index];
-            Source {
-                module: &aid.module,
-                text: self.aid_texts[index].as_deref().unwrap_or_default(),
-                imports: imports(&aid.uses),
-            }
-        });
+        let shared = self
+            .shared
+            .reached_from(&lemma.scope)
+            .into_iter()
+            .map(|id| Source {
+                module: &self.shared[id].module,
+                text: &self.shared[id].text,
+                imports: imports(&self.shared[id].scope),
+            });
         copied
-            .chain(aids)
+            .chain(shared)
             .chain([Source {
                 module: &lemma.module,
                 text: &lemma.text,
-                imports: imports(&lemma.aids),
+                imports: imports(&lemma.scope),
             }])
             .collect()
     }
 
     pub(super) fn root_text(&self) -> Result<String> {
-        let is_module = |lemma: &LemmaFile| lemma.text.lines().any(|line| line == "module");
-        let sources = self.lemmas.iter().flat_map(|lemma| {
-            let copied = lemma.origin.copies.len();
+        let sources = self.lemmas().flat_map(|lemma| {
+            let copied = lemma.scope.origin.copies.len();
             self.sources(lemma).into_iter().skip(copied)
         });
         let modules = sources
@@ -95,13 +60,13 @@ impl Batch<'_> {
             .sorted()
             .dedup()
             .collect_vec();
-        let context = json!({ "is_module": !modules.is_empty() && self.lemmas.iter().all(is_module), "modules": modules });
+        let context = json!({ "is_module": !modules.is_empty() && self.lemmas().all(|lemma| lemma.scope.is_module), "modules": modules });
         self.settings.templates.render_lean("root.lean", context)
     }
 
     /// The sources that are copied into the output folder.
     pub fn copied_modules(&self) -> Vec<String> {
-        let copies = self.lemmas.iter().flat_map(|lemma| &lemma.origin.copies);
+        let copies = self.lemmas().flat_map(|lemma| &lemma.scope.origin.copies);
         copies
             .map(|(module, _)| module.to_string())
             .unique()
@@ -116,17 +81,18 @@ impl Batch<'_> {
             subject: None,
         };
         let mut files = vec![plain(path_of(&self.settings.root), self.root_text()?)];
-        for lemma in &self.lemmas {
+        for lemma in self.lemmas() {
             for source in self.sources(lemma) {
                 let is_copy = lemma
+                    .scope
                     .origin
                     .copies
                     .iter()
                     .any(|(module, _)| module == source.module);
-                let home =
-                    lemma.origin.file.as_deref().and_then(|file| {
-                        file.ancestors().nth(lemma.origin.module.components().len())
-                    });
+                let home = lemma.scope.origin.file.as_deref().and_then(|file| {
+                    file.ancestors()
+                        .nth(lemma.scope.origin.module.components().len())
+                });
                 if is_copy
                     && home
                         .is_some_and(|home| folder::is_same_file(&Path::new(".").join(home), out))
@@ -141,7 +107,7 @@ impl Batch<'_> {
                 });
             }
         }
-        if !self.lemmas.is_empty() {
+        if self.lemmas().next().is_some() {
             let support = embedded::closure(&[SUPPORT]);
             files.extend(
                 support
@@ -149,7 +115,11 @@ impl Batch<'_> {
                     .map(|source| plain(source.path.into(), templates::marked(source.text))),
             );
         }
-        files.extend(self.tables.drain(..).map(|(_, file)| file));
+        files.extend(
+            self.evidence
+                .iter_mut()
+                .flat_map(|own| own.tables.drain(..)),
+        );
         files.sort_by(|a, b| a.path.cmp(&b.path));
         files.dedup_by(|a, b| a.path == b.path && a.text == b.text);
         if let Some([twice, _]) = files.windows(2).find(|pair| pair[0].path == pair[1].path) {

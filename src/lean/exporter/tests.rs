@@ -9,7 +9,9 @@ use walkdir::WalkDir;
 
 use super::*;
 use crate::lean::Options;
-use crate::search::{Engine, Limits, Range, Verdict};
+use crate::limits::Limits;
+use crate::plan::Range;
+use crate::search::{Engine, Verdict};
 
 const DIGESTER: Program = ["DigestMain", PLAIN[1]];
 

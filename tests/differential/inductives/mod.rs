@@ -82,7 +82,13 @@ impl Statement {
             conclusion,
             ..
         } = self;
-        let both = format!("fun (a : T{ty}) => [decide ({hypothesis}), decide ({conclusion})]");
+        // An instance that is sought before the values' proofs are elaborated is not found.
+        let decide = |claim| format!("@decide ({claim}) (by infer_instance)");
+        let both = format!(
+            "fun (a : T{ty}) => [{}, {}]",
+            decide(hypothesis),
+            decide(conclusion)
+        );
         answer(
             label,
             &format!(

@@ -104,3 +104,8 @@ theorem by_formula (f : Nat → Nat) (c : Nat) (h : ∀ x, f x = c * x) : 0 < f 
 -- expect: holds
 theorem guarded_hypothesis (xs : List Nat) (h : 1 < xs.length) (y : Nat) (hy : y = xs[1]) :
     y ∈ xs := sorry
+
+inductive Couple | mk (left right : Bool)
+
+-- expect: refuted; c = Couple.mk false true
+theorem no_field_names (c : Couple) : c ≠ .mk false true := sorry

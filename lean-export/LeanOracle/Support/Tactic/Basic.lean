@@ -107,7 +107,7 @@ def Test.ofIff (test : Test) (p q iff : Expr) : Test :=
   { test with proof := call ``Reflects.of_iff #[test.test, p, q, iff, test.proof] }
 
 def isOwn (env : Environment) (name : Name) : Bool :=
-  !Bridge.isLibrary env name && name.getRoot != `LeanOracle
+  !Bridge.hasLibraryRoot env name && name.getRoot != `LeanOracle
 
 /-- Whether `name` is a structure without recursion, so that a value is just its fields. -/
 def isRecord (env : Environment) (name : Name) : Bool :=
@@ -199,7 +199,7 @@ partial def isOpaque (e : Expr) : CompileM Bool := e.getUsedConstants.anyM fun n
     | some (.defnInfo info) =>
       if isOwn env name then isOpaque info.value
       else if hardConstants.contains name then pure true
-      else if Bridge.isLibrary env name && isNoncomputable env name then
+      else if Bridge.hasLibraryRoot env name && isNoncomputable env name then
         notM (isInstance name) <&&> isOpaque info.value
       else getsStuck name
     | _ => pure (name == ``Classical.choice)
@@ -261,7 +261,7 @@ partial def unfoldUntil (type : Expr) (heads : List Name) : MetaM Expr := do
 
 /-- The multiset of a list. Mathlib's instances are found only for its own name for that. -/
 def mkMultiset (element list : Expr) : MetaM Expr := do
-  if Bridge.isLibrary (← getEnv) `Multiset.ofList then
+  if Bridge.hasLibraryRoot (← getEnv) `Multiset.ofList then
     return mkApp2 (.const `Multiset.ofList [0]) element list
   return mkApp3 (.const ``Quot.mk [1]) (.app (.const ``List [0]) element)
     (.app (.const ``List.Perm [0]) element) list

@@ -160,8 +160,8 @@ private def compileTest (c : Compiler) (e : Expr) : CompileM Test := do
     return ⟨value.term, call ``Reflects.of_bool #[a, value.term, ← value.proof]⟩
   | _ => atomTest c e
 
-/-- Whether a proof that was made earlier is still one. It may rest on what a loop guarantees, though
-its claim does not mention that loop's variable. -/
+/-- Whether a proof that was made earlier is still one. It may rest on what a loop guarantees,
+though its claim does not mention that loop's variable. -/
 private def isInScope (proof : Expr) : MetaM Bool := do
   return (collectFVars {} proof).fvarIds.all (← getLCtx).contains
 

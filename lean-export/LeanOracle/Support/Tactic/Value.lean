@@ -147,7 +147,7 @@ private def constantValue (c : Compiler) (name : Name) (e : Expr) : CompileM Val
   if let some rule ← byRule? e then return ← andThen c rule.claim rule.proof
   let env ← getEnv
   let isHard ← needsUnrolling name <||>
-    (pure (Bridge.isLibrary env name) <&&> isOpaque (.const name []))
+    (pure (Bridge.hasLibraryRoot env name) <&&> isOpaque (.const name []))
   if isHard && (← whnfD (← inferType e)).isForall then
     return ← c.value (← withDefault (etaExpand e))
   if ← needsUnrolling name then

@@ -1,0 +1,266 @@
+//! Drafts the files of each statement, with one lemma file for each of its proof plans.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+use serde_json::json;
+
+use super::{Batch, Evidence, LemmaFile, Settings, path_of, tables};
+use crate::emit::cases::Rerun;
+use crate::emit::draft::{Drafter, Finding, Held, Theorem};
+use crate::emit::folder::Subject;
+use crate::emit::names::{self, Names};
+use crate::emit::shared::{Scope, SharedFiles};
+use crate::emit::sources::Origin;
+use crate::emit::{LemmaReport, LemmaStatus, Origins, pretty, range};
+use crate::export::lemma::{Lemma, Recipe};
+use crate::export::{Export, Fingerprints, Statement};
+use crate::lean::ModuleName;
+use crate::plan::Range;
+use crate::search::{Engine, Outcome, Verdict};
+
+pub struct Drafts<'a> {
+    batch: Batch<'a>,
+    export: &'a Export,
+    engine: &'a Engine,
+    origins: Origins,
+    fingerprints: Fingerprints,
+    modules: Names,
+    table_names: Names,
+    declared: HashSet<String>,
+}
+
+/// The lemmas of a statement under one plan.
+struct Proved {
+    scope: Scope,
+    theorems: Vec<Theorem>,
+    /// Why there are only single cases, if that is so.
+    remark: Option<String>,
+}
+
+/// A faulty template ends the run, as all statements share it. Any other error is a reason why one
+/// statement has no lemma.
+fn reason(error: anyhow::Error) -> Result<String> {
+    match error.is::<tera::Error>() {
+        true => Err(error),
+        false => Ok(format!("{error:#}")),
+    }
+}
+
+impl<'a> Drafts<'a> {
+    pub fn new(
+        export: &'a Export,
+        engine: &'a Engine,
+        settings: &'a Settings,
+        origins: Origins,
+    ) -> Self {
+        Self {
+            batch: Batch {
+                settings,
+                shared: SharedFiles::default(),
+                evidence: Vec::new(),
+            },
+            export,
+            engine,
+            origins,
+            fingerprints: Fingerprints::new(export),
+            modules: Names::default(),
+            table_names: Names::default(),
+            declared: HashSet::new(),
+        }
+    }
+
+    /// Drafts the files for a statement of the export.
+    pub fn add(&mut self, statement: &Statement, asked: &Range, outcome: &Outcome) -> Result<()> {
+        let mut evidence = Evidence::default();
+        if matches!(outcome.verdict, Verdict::Holds | Verdict::Refuted) {
+            let origin = self.origins.of(statement)?;
+            if let Err(error) = self.draft(&mut evidence, statement, &origin, asked, outcome) {
+                evidence.fail(LemmaStatus::NotMade, reason(error)?);
+            }
+        }
+        self.batch.evidence.push(evidence);
+        Ok(())
+    }
+
+    /// Fills the shared files, now that all statements that need them are known.
+    pub fn finish(self) -> Result<Batch<'a>> {
+        let mut batch = self.batch;
+        let templates = &batch.settings.templates;
+        for (failed, error) in batch.shared.render(templates, &self.engine.limits) {
+            let reason = reason(error)?;
+            for evidence in &mut batch.evidence {
+                let before = evidence.candidates.len();
+                (evidence.candidates)
+                    .retain(|lemma| !batch.shared.reached_from(&lemma.scope).contains(&failed));
+                if evidence.candidates.len() < before {
+                    evidence.fail(LemmaStatus::NotMade, reason.clone());
+                }
+            }
+        }
+        Ok(batch)
+    }
+
+    fn draft(
+        &mut self,
+        evidence: &mut Evidence,
+        statement: &Statement,
+        origin: &Arc<Origin>,
+        asked: &Range,
+        outcome: &Outcome,
+    ) -> Result<()> {
+        let settings = self.batch.settings;
+        let alone = Arc::new(self.export.part(|other| std::ptr::eq(other, statement)));
+        let rerun = Rerun::new(&alone, &self.engine.limits)?;
+        let subject = Subject {
+            name: statement.name.clone(),
+            fingerprint: self.fingerprints.of(statement),
+        };
+        let finding = match &outcome.counterexample {
+            Some(case) => rerun.replay(case).map(|()| Finding::Refuted(case))?,
+            None => {
+                let held = self.hold(statement, &rerun, asked, outcome)?;
+                let stem = self.table_names.fresh(&names::file_stem(&statement.name));
+                evidence.tables =
+                    tables::files(statement, &held, &stem, &subject, &settings.templates)?;
+                Finding::Held(held.into())
+            }
+        };
+        let recipe = match &statement.lemma {
+            Some(Lemma::Recipe(recipe)) if !recipe.plans.is_empty() => recipe,
+            Some(Lemma::Recipe(_)) => bail!("the export has no way to prove it"),
+            Some(Lemma::Obstacle(reason)) => bail!("{reason}"),
+            None => bail!("the export was made with --no-lemmas"),
+        };
+        ensure!(
+            self.declared.insert(statement.name.clone()),
+            "another statement has the same name"
+        );
+        let mut drafted = Vec::new();
+        for plan in &recipe.plans {
+            let privates = recipe.privates.iter().chain(&plan.privates);
+            let scope = Scope {
+                origin: origin.clone(),
+                plan: plan.clone().into(),
+                is_module: recipe.is_module,
+                is_public: recipe.is_public,
+                classical: recipe.classical,
+                privates: privates.unique().cloned().collect(),
+                shared: Vec::new(),
+            };
+            match self.prove(scope, recipe, &rerun, &finding) {
+                Ok(proved) => drafted.push(proved),
+                Err(error) => evidence.fail(LemmaStatus::NotMade, reason(error)?),
+            }
+        }
+        // A lemma about the range is worth more than single cases.
+        drafted.sort_by_key(|proved| proved.remark.is_some());
+        if !drafted.is_empty() {
+            let parts = names::components(&statement.name);
+            let module = self.modules.module(&settings.root, &parts)?;
+            for proved in drafted {
+                let file = self.file(proved, &module, &subject, recipe, &rerun, &finding)?;
+                evidence.candidates.push_back(file);
+            }
+        }
+        Ok(())
+    }
+
+    fn hold(
+        &self,
+        statement: &Statement,
+        rerun: &Rerun,
+        asked: &Range,
+        searched: &Outcome,
+    ) -> Result<Held> {
+        let finished = searched.range.as_ref().context("no range was finished")?;
+        let range = range::choose(&rerun.export, asked, finished, &self.engine.limits)?;
+        let outcome = match asked.bound {
+            Some(_) => searched.clone(),
+            None => self.engine.check(statement, &range, &|_| {}),
+        };
+        ensure!(
+            outcome.verdict == Verdict::Holds,
+            "on the range of a lemma its verdict is {}",
+            outcome.verdict
+        );
+        Ok(Held {
+            cases: rerun.cases(&range, self.batch.settings.rows)?,
+            searched: rerun.engine.searched_variables(rerun.statement()),
+            outcome,
+            range,
+        })
+    }
+
+    fn prove(
+        &mut self,
+        mut scope: Scope,
+        recipe: &Recipe,
+        rerun: &Rerun,
+        finding: &Finding,
+    ) -> Result<Proved> {
+        let (shared, root) = (&mut self.batch.shared, &self.batch.settings.root);
+        shared.add(&mut scope, rerun, root, &mut self.modules)?;
+        let drafter = Drafter {
+            statement: rerun.statement(),
+            recipe,
+            plan: &scope.plan,
+            using: [shared.theorems(&scope), rerun.hints.borrow().numerals()].concat(),
+        };
+        let (theorems, remark) = drafter.theorems(finding)?;
+        Ok(Proved {
+            scope,
+            theorems,
+            remark,
+        })
+    }
+
+    fn file(
+        &self,
+        proved: Proved,
+        module: &ModuleName,
+        subject: &Subject,
+        recipe: &Recipe,
+        rerun: &Rerun,
+        finding: &Finding,
+    ) -> Result<LemmaFile> {
+        let (scope, theorems, name) = (proved.scope, proved.theorems, &subject.name);
+        let (verdict, covered) = match finding {
+            Finding::Refuted(_) => (Verdict::Refuted, None),
+            Finding::Held(held) => (Verdict::Holds, proved.remark.is_none().then_some(held)),
+        };
+        let mut context = self.batch.shared.preamble(&scope);
+        context["name"] = json!(name);
+        context["title"] = json!(pretty::comment(&format!("`{name}`"), 20).trim_end());
+        context["verdict"] = json!(verdict);
+        context["namespace"] = json!(recipe.namespace);
+        context["vectors"] = json!(rerun.hints.borrow().has_vectors && !recipe.has_vectors);
+        context["theorems"] = json!(theorems);
+
+        let full_name = |own: &Theorem| recipe.namespace.iter().chain([&own.name]).join(".");
+        let item = |own: &Theorem| {
+            json!({
+                "statement": name, "lemma": full_name(own), "expected": own.expected,
+                "classical": scope.classical, "privates": scope.privates,
+                "theorems": self.batch.shared.theorems(&scope),
+            })
+        };
+        Ok(LemmaFile {
+            module: module.clone(),
+            text: (self.batch.settings.templates).render_lean("lemma.lean", context)?,
+            subject: subject.clone(),
+            items: theorems.iter().map(item).collect(),
+            report: LemmaReport {
+                status: LemmaStatus::Unchecked,
+                names: theorems.iter().map(full_name).collect(),
+                file: Some(path_of(module)),
+                range_text: covered.map(|held| held.outcome.range_text.clone()),
+                cases: covered.map(|held| held.cases.count),
+                reason: proved.remark,
+            },
+            scope,
+        })
+    }
+}

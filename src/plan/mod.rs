@@ -1,0 +1,298 @@
+//! Orders a claim's variables and hypotheses into nested loops.
+//!
+//! Each hypothesis is tested as soon as its variables have values. An inequality becomes a loop's
+//! bound, an equation an assignment, and a membership a loop over the collection.
+
+mod range;
+mod region;
+
+use std::collections::BTreeSet;
+
+pub use range::*;
+pub use region::{Caps, Region};
+
+use crate::eval::{Code, Runtime};
+use crate::export::{Claim, Term, VarId};
+
+use crate::ops::Transfer;
+
+/// A term over the claim's variables, which it is given in binder order.
+pub struct Expr {
+    pub term: Term,
+    pub code: Code,
+}
+
+pub struct Plan {
+    pub variables: Vec<VarId>,
+    /// The type of each variable.
+    pub domains: Vec<Expr>,
+    pub steps: Vec<Step>,
+    /// All hypotheses as one proposition.
+    pub hypotheses: Expr,
+    pub conclusion: Expr,
+}
+
+/// Variables are named by their position in binder order.
+pub enum Step {
+    /// Tries each value of the variable in the range.
+    Loop(usize, Vec<Bound>),
+    /// The variable has this value, if its domain admits it.
+    Fix(usize, Expr),
+    /// Tries each element of the collection that the variable's domain admits.
+    Draw(usize, Expr),
+    Test(Expr),
+}
+
+impl Step {
+    /// The variable that it sets.
+    pub fn variable(&self) -> Option<usize> {
+        match self {
+            Step::Loop(variable, _) | Step::Fix(variable, _) | Step::Draw(variable, _) => {
+                Some(*variable)
+            }
+            Step::Test(_) => None,
+        }
+    }
+}
+
+/// Only saves work: the hypothesis that it comes from is still tested.
+pub struct Bound {
+    pub is_upper: bool,
+    pub is_strict: bool,
+    pub limit: Expr,
+}
+
+/// One conjunct of a hypothesis.
+struct Condition {
+    term: Term,
+    /// The variables that must have values before it is evaluated.
+    needs: BTreeSet<usize>,
+}
+
+#[derive(Clone)]
+enum Origin {
+    Searched,
+    Equal(Term),
+    Member(Term),
+}
+
+struct Planner<'a> {
+    runtime: &'a Runtime,
+    variables: Vec<VarId>,
+    conditions: Vec<Condition>,
+    origins: Vec<Origin>,
+    /// For each variable, those that must have values before it.
+    needs: Vec<BTreeSet<usize>>,
+}
+
+impl Plan {
+    pub fn new(runtime: &Runtime, claim: &Claim) -> Self {
+        let prepare = |term: &Term| runtime.program.prepare(term);
+        let mut planner = Planner {
+            runtime,
+            variables: claim
+                .variables
+                .iter()
+                .map(|variable| variable.binder.id)
+                .collect(),
+            conditions: Vec::new(),
+            origins: vec![Origin::Searched; claim.variables.len()],
+            needs: Vec::new(),
+        };
+        let domains: Vec<_> = claim
+            .variables
+            .iter()
+            .map(|v| planner.expr(prepare(&v.domain)))
+            .collect();
+        planner.needs = domains
+            .iter()
+            .map(|domain| planner.positions(&domain.term))
+            .collect();
+        for (position, variable) in claim.variables.iter().enumerate() {
+            if let Some(formula) = &variable.formula {
+                let value = prepare(&formula.term);
+                let needs = planner.positions(&value);
+                planner.needs[position].extend(needs);
+                planner.origins[position] = Origin::Equal(value);
+            }
+        }
+        let (mut earlier, mut all) = (BTreeSet::new(), Vec::new());
+        for hypothesis in &claim.hypotheses {
+            let whole = prepare(&hypothesis.formula.term());
+            let guard = if hypothesis.guarded {
+                earlier.clone()
+            } else {
+                BTreeSet::new()
+            };
+            for term in whole.conjuncts() {
+                planner.add(term, &guard);
+            }
+            earlier.extend(planner.positions(&whole));
+            all.push(whole);
+        }
+        let all = all
+            .into_iter()
+            .rev()
+            .reduce(|rest, first| Term::And(first.into(), rest.into()));
+        Self {
+            domains,
+            steps: planner.steps(),
+            hypotheses: planner.expr(all.unwrap_or(Term::Bool(true))),
+            conclusion: planner.expr(prepare(&claim.conclusion.term())),
+            variables: planner.variables,
+        }
+    }
+
+    /// The variables that the range applies to, in the order of their loops.
+    pub fn searched(&self) -> impl Iterator<Item = usize> {
+        self.steps.iter().filter_map(|step| match step {
+            Step::Loop(variable, _) => Some(*variable),
+            _ => None,
+        })
+    }
+}
+
+/// The transfer and arguments of an operation.
+fn relation(term: &Term) -> Option<(Transfer, &[Term])> {
+    match term {
+        Term::Op(op, args) => Some((op.transfer, args)),
+        _ => None,
+    }
+}
+
+impl Planner<'_> {
+    fn expr(&self, term: Term) -> Expr {
+        Expr {
+            code: self.runtime.lower(&term, &self.variables),
+            term,
+        }
+    }
+
+    fn positions(&self, term: &Term) -> BTreeSet<usize> {
+        let free = term.free_variables();
+        (0..self.variables.len())
+            .filter(|at| free.contains(&self.variables[*at]))
+            .collect()
+    }
+
+    /// The variable that `term` is, perhaps under casts.
+    fn variable(&self, term: &Term) -> Option<usize> {
+        match (term, relation(term)) {
+            (Term::Var(id), _) => self.variables.iter().position(|own| own == id),
+            (_, Some((Transfer::Cast, [inner]))) => self.variable(inner),
+            _ => None,
+        }
+    }
+
+    fn add(&mut self, term: &Term, guard: &BTreeSet<usize>) {
+        let mut options = match relation(term) {
+            Some((Transfer::Eq, [left, right])) => {
+                vec![
+                    (left, right, Origin::Equal(right.clone())),
+                    (right, left, Origin::Equal(left.clone())),
+                ]
+            }
+            Some((Transfer::Member { collection }, args)) => {
+                vec![(
+                    &args[1 - collection],
+                    &args[collection],
+                    Origin::Member(args[collection].clone()),
+                )]
+            }
+            _ => Vec::new(),
+        };
+        // In `x = y` it is the later variable that is computed.
+        options.sort_by_key(|(own, ..)| std::cmp::Reverse(self.variable(own)));
+        for (own, other, origin) in options {
+            let Some(variable) = self
+                .variable(own)
+                .filter(|at| matches!(self.origins[*at], Origin::Searched))
+            else {
+                continue;
+            };
+            let needs = &self.positions(other) | guard;
+            if !needs.iter().any(|needed| self.leads_to(*needed, variable)) {
+                self.needs[variable].extend(needs);
+                self.origins[variable] = origin;
+                return;
+            }
+        }
+        self.conditions.push(Condition {
+            term: term.clone(),
+            needs: &self.positions(term) | guard,
+        });
+    }
+
+    fn leads_to(&self, from: usize, to: usize) -> bool {
+        let (mut pending, mut seen) = (vec![from], BTreeSet::from([from]));
+        while let Some(next) = pending.pop() {
+            pending.extend(
+                self.needs[next]
+                    .iter()
+                    .filter(|needed| seen.insert(**needed)),
+            );
+        }
+        seen.contains(&to)
+    }
+
+    fn steps(&mut self) -> Vec<Step> {
+        let (mut steps, mut placed) = (Vec::new(), BTreeSet::new());
+        loop {
+            let ready: Vec<_> = self
+                .conditions
+                .extract_if(.., |c| c.needs.is_subset(&placed))
+                .collect();
+            steps.extend(
+                ready
+                    .into_iter()
+                    .map(|condition| Step::Test(self.expr(condition.term))),
+            );
+            // Only a damaged export has a cycle, and then the unplaced variables read as undefined.
+            let waiting = (0..self.variables.len()).filter(|at| !placed.contains(at));
+            let rank = |at: &usize| {
+                (
+                    !self.needs[*at].is_subset(&placed),
+                    !matches!(self.origins[*at], Origin::Equal(_)),
+                )
+            };
+            let Some(next) = waiting.min_by_key(rank) else {
+                return steps;
+            };
+            steps.push(match self.origins[next].clone() {
+                Origin::Searched => Step::Loop(next, self.bounds(next, &placed)),
+                Origin::Equal(value) => Step::Fix(next, self.expr(value)),
+                Origin::Member(collection) => Step::Draw(next, self.expr(collection)),
+            });
+            placed.insert(next);
+        }
+    }
+
+    fn bounds(&self, variable: usize, placed: &BTreeSet<usize>) -> Vec<Bound> {
+        let bound = |condition: &Condition| {
+            let (transfer @ (Transfer::Le | Transfer::Lt), [lesser, greater]) =
+                relation(&condition.term)?
+            else {
+                return None;
+            };
+            let is_upper = self.variable(lesser) == Some(variable);
+            let (own, limit) = if is_upper {
+                (lesser, greater)
+            } else {
+                (greater, lesser)
+            };
+            let is_ready = condition
+                .needs
+                .iter()
+                .all(|at| *at == variable || placed.contains(at));
+            (self.variable(own) == Some(variable)
+                && is_ready
+                && !limit.mentions(self.variables[variable]))
+            .then(|| Bound {
+                is_upper,
+                is_strict: transfer == Transfer::Lt,
+                limit: self.expr(limit.clone()),
+            })
+        };
+        self.conditions.iter().filter_map(bound).collect()
+    }
+}

@@ -1,0 +1,85 @@
+//! Says how a statement will be searched: its loops, the solver's bounds, and what is compiled.
+
+use std::fmt::Write;
+
+use itertools::Itertools;
+
+use super::Engine;
+use super::compiled::SMALL;
+use crate::compile::{EntryPoint, first_compiled_step, interpreted_terms};
+use crate::export::{Statement, Term};
+use crate::plan::{Bound, Range, Region, Step};
+use crate::value::{Eval, Interval};
+
+impl Engine {
+    /// Each claim as nested loops, such as `for n : Nat, where n < 10`.
+    pub fn outline(&self, statement: &Statement) -> Eval<String> {
+        let regions = self.regions(&self.budget(), &statement.claims, &Range::default())?;
+        let outline = |region| self.outline_of(region).join("\n") + "\n";
+        Ok(self.pool.install(|| regions.iter().map(outline).collect()))
+    }
+
+    fn outline_of(&self, region: &Region) -> Vec<String> {
+        let (plan, variables) = (&region.plan, &region.claim.variables);
+        let names: Vec<_> = variables
+            .iter()
+            .map(|own| (own.binder.id, &own.name[..]))
+            .collect();
+        let show = |term: &Term| term.show(&self.runtime.program.definitions, &names);
+        let (mut lines, mut indent) = (Vec::new(), String::from("  "));
+        for step in &plan.steps {
+            let typed =
+                |at: &usize| format!("{} : {}", names[*at].1, show(&plan.domains[*at].term));
+            let text = match step {
+                Step::Loop(at, bounds) => {
+                    let mut text = format!("for {}", typed(at));
+                    let feasible = &region.axes[*at].feasible;
+                    if ![Interval::default(), Interval::naturals()].contains(feasible) {
+                        let _ = write!(text, ", solved to {feasible}");
+                    }
+                    for Bound {
+                        is_upper,
+                        is_strict,
+                        limit,
+                    } in bounds
+                    {
+                        let relation =
+                            [["≥", ">"], ["≤", "<"]][*is_upper as usize][*is_strict as usize];
+                        let _ = write!(text, ", {relation} {}", show(&limit.term));
+                    }
+                    text
+                }
+                Step::Fix(at, value) => format!("let {} := {}", typed(at), show(&value.term)),
+                Step::Draw(at, source) => format!("for {} in {}", typed(at), show(&source.term)),
+                Step::Test(test) => format!("if {}", show(&test.term)),
+            };
+            lines.push(format!("{indent}{text}"));
+            if matches!(step, Step::Loop(..) | Step::Draw(..)) {
+                indent += "  ";
+            }
+        }
+        lines.push(format!("{indent}check {}", show(&plan.conclusion.term)));
+
+        let step = first_compiled_step(region);
+        let entry = EntryPoint {
+            step,
+            is_given: false,
+            largest: SMALL as i64,
+        };
+        let has_loop = plan
+            .steps
+            .iter()
+            .any(|step| matches!(step, Step::Loop(..) | Step::Draw(..)));
+        match has_loop.then(|| interpreted_terms(&self.runtime, region, entry)) {
+            None => lines.push("  not compiled: there is only one case".into()),
+            Some(None) => lines.push("  not compiled: some value does not fit in words".into()),
+            Some(Some(terms)) => {
+                lines.push(format!("  compiled from line {}", step + 1));
+                let terms = terms.iter().map(show).unique();
+                lines
+                    .extend(terms.map(|term| format!("  left to the reference evaluator: {term}")));
+            }
+        }
+        lines
+    }
+}

@@ -1,0 +1,150 @@
+//! What is known about an unknown.
+
+use std::rc::Rc;
+
+use crate::value::{Interval, Value};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Unknown {
+    /// If it is a number, it lies in here.
+    pub interval: Interval,
+    /// It is one of these, which are sorted.
+    pub among: Option<Rc<[Value]>>,
+    pub integral: bool,
+}
+
+/// The least interval with integer ends that holds a number.
+pub fn interval_around(value: &Value) -> Interval {
+    match value {
+        Value::Ratio(ratio) => Interval::between(ratio.floor(), ratio.ceil()),
+        _ => value
+            .integer()
+            .map_or_else(|_| Interval::default(), |n| Interval::between(n.clone(), n)),
+    }
+}
+
+impl Unknown {
+    pub fn integers(interval: Interval) -> Self {
+        Self {
+            interval,
+            among: None,
+            integral: true,
+        }
+    }
+
+    pub fn is_finite(&self) -> bool {
+        self.among.is_some() || (self.integral && self.interval.is_bounded())
+    }
+
+    /// How many values it may have.
+    pub fn count(&self) -> usize {
+        match &self.among {
+            Some(among) => among.len(),
+            None => (self.interval.count().filter(|_| self.integral)).unwrap_or(usize::MAX),
+        }
+    }
+
+    /// Its lesser and its greater values. It must be finite, and have at least two.
+    pub fn halves(&self) -> [Unknown; 2] {
+        let [mut lesser, mut greater] = [self.clone(), self.clone()];
+        if let Some(among) = &self.among {
+            let (first, last) = among.split_at(among.len() / 2);
+            lesser.keep(first);
+            greater.keep(last);
+        } else if let (Some(low), Some(high)) = (&self.interval.low, &self.interval.high) {
+            let middle = (low + high) >> 1;
+            greater.interval.low = Some(&middle + 1);
+            lesser.interval.high = Some(middle);
+        }
+        [lesser, greater]
+    }
+
+    /// Its values, if there are at most `most`.
+    pub fn values(&self, most: usize) -> Option<Vec<Value>> {
+        match &self.among {
+            Some(among) => Some(among.to_vec()),
+            None if self.integral && self.interval.count()? <= most => {
+                Some(self.interval.values().map(Value::from).collect())
+            }
+            None => None,
+        }
+    }
+
+    pub fn only(&self) -> Option<Value> {
+        match self.among.as_deref() {
+            Some([only]) => Some(only.clone()),
+            _ => self.interval.only().map(|only| only.clone().into()),
+        }
+    }
+
+    /// Each way of narrowing says whether any value is left.
+    pub fn narrow(&mut self, interval: &Interval) -> bool {
+        self.interval = self.interval.meet(interval);
+        !self.interval.is_empty() && self.among.clone().is_none_or(|among| self.keep(&among))
+    }
+
+    /// `values` must be ground.
+    pub fn restrict(&mut self, values: &[Value]) -> bool {
+        let mut values = values.to_vec();
+        values.sort_unstable();
+        values.dedup();
+        if let Some(among) = &self.among {
+            values.retain(|value| among.binary_search(value).is_ok());
+        }
+        self.keep(&values)
+    }
+
+    pub fn exclude(&mut self, value: &Value) -> bool {
+        if let Some(among) = &self.among {
+            let others: Vec<_> = among.iter().filter(|own| *own != value).cloned().collect();
+            return self.keep(&others);
+        }
+        if let (true, Ok(value)) = (self.integral, value.integer()) {
+            if self.interval.low.as_ref() == Some(&value) {
+                self.interval.low = Some(value + 1);
+            } else if self.interval.high.as_ref() == Some(&value) {
+                self.interval.high = Some(value - 1);
+            }
+        }
+        !self.interval.is_empty()
+    }
+
+    fn keep(&mut self, sorted: &[Value]) -> bool {
+        let fits = |value: &&Value| match value {
+            Value::Ratio(_) if self.integral => false,
+            _ => !value.is_number() || interval_around(value).is_within(&self.interval),
+        };
+        let kept: Rc<[Value]> = sorted.iter().filter(fits).cloned().collect();
+        let (Some(first), Some(last)) = (kept.first(), kept.last()) else {
+            return false;
+        };
+        self.interval = self
+            .interval
+            .meet(&interval_around(first).hull(&interval_around(last)));
+        self.among = Some(kept);
+        true
+    }
+
+    /// What is known if any one of the alternatives holds.
+    pub fn union<'a>(first: &'a Unknown, others: impl Iterator<Item = &'a Unknown>) -> Unknown {
+        const MOST_LISTED: usize = 16;
+        let (mut interval, mut among) = (first.interval.clone(), first.values(MOST_LISTED));
+        for other in others {
+            interval = interval.hull(&other.interval);
+            among = among.zip(other.values(MOST_LISTED)).map(|(mut all, more)| {
+                all.extend(more);
+                all
+            });
+        }
+        let among = among.map(|mut values| {
+            values.sort_unstable();
+            values.dedup();
+            values.into()
+        });
+        Unknown {
+            interval,
+            among,
+            integral: first.integral,
+        }
+    }
+}
