@@ -1,5 +1,6 @@
 //! Embeds every Lean module under `lean-export/` in the binary, and a digest of the sources.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -31,19 +32,74 @@ fn source_digest() -> Result<String> {
     Ok(hasher.finalize().to_hex()[..16].into())
 }
 
-/// A Rust expression that lists them.
+/// A Rust expression that lists them, with the exporter's joined into one.
 fn lean_modules() -> Result<String> {
-    let mut table = String::from("&[\n");
+    let mut modules = BTreeMap::new();
     for file in files(Path::new("lean-export"), &["lean"])? {
         let path = file.trim_start_matches("lean-export/");
         let module = path.trim_end_matches(".lean").replace('/', ".");
+        modules.insert(module, fs::read_to_string(&file)?.replace("\r\n", "\n"));
+    }
+    let mut parts: BTreeMap<_, _> = modules
+        .extract_if(.., |module, _| is_joined(module))
+        .collect();
+    let (mut imports, mut body) = (BTreeSet::new(), String::new());
+    while let Some(module) = parts.keys().next().cloned() {
+        join(&module, &mut parts, &mut imports, &mut body);
+    }
+    modules.insert(
+        JOINED.into(),
+        format!("module\n{}{body}", String::from_iter(imports)),
+    );
+
+    let mut table = String::from("&[\n");
+    for (module, text) in modules {
+        let redirect = |line: &str| match imported(line).filter(|own| is_joined(own)) {
+            Some(part) => line.replace(part, JOINED),
+            None => line.into(),
+        };
+        let text: String = text.split_inclusive('\n').map(redirect).collect();
+        let path = module.replace('.', "/") + ".lean";
         writeln!(
             table,
-            "Source {{ module: {module:?}, path: {path:?}, text: include_str!(\
-             concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {file:?})) }},"
+            "Source {{ module: {module:?}, path: {path:?}, text: {text:?} }},"
         )?;
     }
     Ok(table + "]")
+}
+
+/// Each module takes Lean a second to start on, and the exporter's import each other in a chain. As
+/// one module they compile in half the time, for which the first verdict waits.
+const JOINED: &str = "LeanOracle.Export";
+
+fn is_joined(module: &str) -> bool {
+    module.starts_with("LeanOracle.Export.") || module.starts_with("LeanOracle.Bridge.")
+}
+
+fn imported(line: &str) -> Option<&str> {
+    let rest = line.trim_start_matches("public ").strip_prefix("import ");
+    rest.map(str::trim_end)
+}
+
+/// Moves the module from `parts` to `body`, after those of its imports that are still there.
+fn join(
+    module: &str,
+    parts: &mut BTreeMap<String, String>,
+    imports: &mut BTreeSet<String>,
+    body: &mut String,
+) {
+    let Some(text) = parts.remove(module) else {
+        return;
+    };
+    for line in text.split_inclusive('\n').skip(1) {
+        match imported(line) {
+            Some(part) if is_joined(part) => join(part, parts, imports, body),
+            Some(_) => drop(imports.insert(line.into())),
+            None => body.push_str(line),
+        }
+    }
+    // It closes the module's `public section`.
+    body.push_str("end\n");
 }
 
 /// The files at or under `path` that have one of the extensions, in order, with forward slashes.

@@ -1,4 +1,7 @@
 import LeanOracle.Export.Driver
+import LeanOracle.Export.Source
 
-/-- The exporter: `lean --run Main.lean REQUEST.json`. -/
-unsafe def main (args : List String) : IO UInt32 := LeanOracle.Export.run args
+/-- The exporter. Given `REQUEST.json` it exports compiled modules, and given nothing it exports
+source files until its input ends. -/
+unsafe def main (args : List String) : IO UInt32 :=
+  if args.isEmpty then LeanOracle.Export.reside else LeanOracle.Export.run args

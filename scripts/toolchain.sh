@@ -3,7 +3,8 @@
 # those that are missing under target/tools.
 
 tools=${CARGO_TARGET_DIR:-$PWD/target}/tools
-toolchain=$(cat lean-export/lean-toolchain)
+# It is not in lean-export/, because Lake would then move the projects that require that to it.
+toolchain=$(cat lean-toolchain)
 # Last on PATH, because a conda environment brings a C compiler of its own.
 export PATH=$PATH:$tools/lean/bin:$tools/lint/bin
 

@@ -19,6 +19,15 @@ pub fn note_input(path: &Path) {
     INPUTS.lock().insert(path.into());
 }
 
+pub fn inputs() -> Vec<PathBuf> {
+    INPUTS.lock().iter().cloned().collect()
+}
+
+/// For a process that does one run after another.
+pub fn forget_inputs() {
+    INPUTS.lock().clear();
+}
+
 /// Reads UTF-8, or UTF-16 with a byte-order mark, which is what PowerShell's `>` writes.
 pub fn read_text(path: &Path) -> Result<String> {
     note_input(path);

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::config::Denial;
 use crate::digest::{BUILD, Digest};
 use crate::export::{Export, Fingerprints, Statement};
 use crate::files;
 use crate::lean::Problem;
 use crate::plan::{Range, Shard};
 use crate::report::Subject;
-use crate::search::{Outcome, Verdict};
+use crate::search::Outcome;
 use crate::ui::abridged;
 
 const VERSION: u32 = 1;
@@ -84,7 +85,7 @@ struct Run {
     statement_count: usize,
     statements: Digest,
     ranges: Digest,
-    denied: Vec<Verdict>,
+    denied: Vec<Denial>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -102,7 +103,7 @@ impl ShardReport {
         shard: Shard,
         export: &Export,
         ranges: &[Range],
-        denied: Vec<Verdict>,
+        denied: Vec<Denial>,
         problems: &[Problem],
     ) -> Self {
         let fingerprints = Fingerprints::new(export);
@@ -176,7 +177,7 @@ impl ShardReport {
 pub struct Merged {
     pub statements: Vec<(Subject, Outcome)>,
     pub problems: Vec<Problem>,
-    pub denied: Vec<Verdict>,
+    pub denied: Vec<Denial>,
 }
 
 /// Refuses anything but each shard of one check, once.

@@ -110,7 +110,8 @@ fn only_its_entry_spells_the_name_of_an_operation() {
     let names: Vec<_> = names.map(|name| format!("\"{name}\"")).collect();
     assert!(names.len() > 100);
     for (path, source) in files("src", "rs") {
-        let spelt = names.iter().find(|name| source.contains(*name));
+        let code = source.split("#[cfg(test)]").next().unwrap();
+        let spelt = names.iter().find(|name| code.contains(*name));
         assert!(
             path.starts_with("ops/") || spelt.is_none(),
             "{path} has {spelt:?}"

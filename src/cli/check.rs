@@ -3,11 +3,13 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::Exit;
 use super::printing::Printing;
 use super::search_options::SearchOptions;
-use super::selection::{Selected, Selection};
+use super::selection::{Residence, Selected, Selection};
+use super::{Exit, confirm, watch};
+use crate::emit::Origins;
 use crate::insight::Insight;
+use crate::lean::Residents;
 use crate::plan::Shard;
 use crate::report::{Finding, Report, Subject};
 use crate::shard::{self, Part, ShardReport};
@@ -16,6 +18,7 @@ use crate::ui::Activity;
 const EXAMPLES: &str = "\
 Examples:
   lean-oracle check Wanted.lean
+  lean-oracle check Proof.lean:40 --watch
   lean-oracle check . --only '*.nim_*' --bound 30 --range n=0..8
   lean-oracle check --module Init.Data.Nat.Gcd --proved --bound 4
   lean-oracle check export.json --bound 1000 --shard 2/8 --format json > 2.json";
@@ -33,6 +36,9 @@ pub struct Check {
     /// Say what the failing cases share, which clauses were exercised and which hypotheses are needed
     #[arg(long, conflicts_with = "shard")]
     explain: bool,
+    /// Check again whenever a file is saved, with Lean kept alive
+    #[arg(long, conflicts_with = "shard")]
+    watch: bool,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
@@ -42,7 +48,31 @@ pub struct Check {
 }
 
 impl Check {
-    pub(super) fn run(self) -> Result<Exit> {
+    pub(super) fn run(mut self) -> Result<Exit> {
+        if self.watch {
+            return self.watch();
+        }
+        let exit = self.once()?;
+        // Only now, so that the first verdict does not wait for it. `doctor` tells why it failed.
+        let _ = (self.selection.workspace()).map(|own| own.build_native_exporter());
+        Ok(exit)
+    }
+
+    fn watch(&mut self) -> Result<Exit> {
+        let config = self.selection.config().unwrap_or_default();
+        let limits = self.search.limits.resolve(&config, &self.selection.setup);
+        self.selection.setup.residence = Some(Residence {
+            residents: Residents::default(),
+            memory_mb: limits.memory_mb,
+        });
+        if let Some(workspace) = self.selection.workspace() {
+            // It ends with the process. Until it is done, the exporter is interpreted.
+            std::thread::spawn(move || workspace.build_native_exporter());
+        }
+        watch::watch(&self.selection.paths(), || self.once())
+    }
+
+    fn once(&self) -> Result<Exit> {
         let Selected {
             export,
             problems,
@@ -101,7 +131,10 @@ impl Check {
             }
         }
         drop(activity);
-        for finding in super::emit::confirm(&self.selection, &engine.limits, unconfirmed)? {
+        let selection = &self.selection;
+        let origins = Origins::new(&selection.paths(), selection.setup.lean(), true);
+        let load = |names| selection.load_lemmas_of(names);
+        for finding in confirm::confirm(unconfirmed, load, origins, &engine.limits)? {
             self.printing.add(&mut report, finding)?;
         }
         report.shard = shard.map(serde_json::to_value).transpose()?;

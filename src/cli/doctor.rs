@@ -9,7 +9,7 @@ use super::Exit;
 use super::selection::Setup;
 use crate::digest::BUILD;
 use crate::gate::Lock;
-use crate::lean::{Request, Workspace, supported_versions};
+use crate::lean::{Loaded, LooseFile, Request, Workspace, supported_versions};
 use crate::limits::Limits;
 use crate::plan::Range;
 use crate::search::{Engine, Verdict};
@@ -122,13 +122,16 @@ fn search_path(workspace: &Workspace) -> String {
 /// Takes a false statement all the way from source to verdict.
 fn trial(workspace: &Workspace) -> Result<String> {
     workspace.prepare_exporter()?;
-    let folder = tempfile::tempdir()?;
-    let (file, text) = (
-        folder.path().join("Trial.lean"),
-        "theorem trial (n : Nat) : n < 3 := sorry\n",
-    );
-    files::write_atomically(&file, text)?;
-    let export = workspace.export_text(&file, text.into(), &Request::default())?;
+    let speed = match workspace.build_native_exporter() {
+        Ok(()) => "it runs as machine code".into(),
+        Err(error) => format!("it is interpreted, which is slower, because {error:#}"),
+    };
+    let file = LooseFile {
+        path: workspace.cache_folder().join("Trial.lean"),
+        text: "theorem trial (n : Nat) : n < 3 := sorry\n".into(),
+    };
+    let Loaded { export, problems } = workspace.export_text(file, &Request::default())?;
+    ensure!(problems.is_empty(), "{}", abridged(&problems));
     let engine = Engine::new(&export, Limits::default())?;
     let range = Range {
         bound: Some(3),
@@ -143,5 +146,7 @@ fn trial(workspace: &Workspace) -> Result<String> {
         verdicts == [Verdict::Refuted],
         "a false statement was not refuted: {verdicts:?}"
     );
-    Ok("compiles, and a trial statement gets the right verdict".into())
+    Ok(format!(
+        "compiles, and a trial statement gets the right verdict; {speed}"
+    ))
 }

@@ -1,4 +1,4 @@
-//! `lean-oracle emit`, and the part of it that `check --confirm` uses.
+//! `lean-oracle emit`
 
 use std::path::{Path, PathBuf};
 
@@ -10,14 +10,11 @@ use super::Exit;
 use super::printing::Printing;
 use super::search_options::SearchOptions;
 use super::selection::{Selected, Selection};
-use crate::emit::{Batch, Drafts, LemmaReport, LemmaStatus, Origins, Settings, Templates, folder};
+use crate::emit::{Batch, Drafts, LemmaStatus, Origins, Settings, Templates, folder};
 use crate::export::Statement;
 use crate::files;
 use crate::lean::{self, ModuleName, Problem};
-use crate::limits::Limits;
-use crate::plan::Range;
 use crate::report::{Finding, Report, Subject};
-use crate::search::{Engine, Verdict};
 use crate::ui::{self, Activity, counted};
 
 const EXAMPLES: &str = "\
@@ -74,11 +71,11 @@ impl Emit {
             export,
             problems,
             config,
-        } = self.selection.load_for_lemmas()?;
+        } = self.selection.load_for_lemmas(false)?;
         self.check_root(&export.statements)?;
         let setup = &self.selection.setup;
         let engine = self.search.engine(&export, &config, setup)?;
-        let origins = Origins::new(&self.selection.paths, setup.lean(), self.verify);
+        let origins = Origins::new(&self.selection.paths(), setup.lean(), self.verify);
         let mut drafts = Drafts::new(&export, &engine, &settings, origins);
 
         let mut findings = Vec::new();
@@ -114,12 +111,12 @@ impl Emit {
         let keeps_others = !report.problems.is_empty();
         let files = batch.files(&self.out)?;
         let removed = folder::write(&self.out, &files, self.force, keeps_others)?;
-        for (finding, lemma) in findings.into_iter().zip(batch.reports()) {
-            self.printing
-                .add(&mut report, with_lemma(finding, lemma.cloned()))?;
+        for (mut finding, lemma) in findings.into_iter().zip(batch.reports()) {
+            finding.set_lemma(lemma.cloned());
+            self.printing.add(&mut report, finding)?;
         }
         let exit = self.printing.finish(&report)?;
-        self.summarise(&batch, files.len(), &removed);
+        self.summarise(&batch, &files, &removed);
         Ok(exit)
     }
 
@@ -148,7 +145,7 @@ impl Emit {
         Ok(())
     }
 
-    fn summarise(&self, batch: &Batch, written: usize, removed: &[String]) {
+    fn summarise(&self, batch: &Batch, files: &[folder::File], removed: &[String]) {
         let count = |status| {
             batch
                 .reports()
@@ -175,7 +172,7 @@ impl Emit {
         };
         ui::eprint(&format!(
             "Wrote {} to {}. Lemma files: {lemmas}.",
-            counted(written, "file"),
+            counted(files.len(), "file"),
             files::shown(&self.out)
         ));
         if !removed.is_empty() {
@@ -185,15 +182,18 @@ impl Emit {
                 ui::abridged(removed)
             ));
         }
+        let has_support = files
+            .iter()
+            .any(|file| file.path.starts_with("LeanOracle/"));
         if count(LemmaStatus::Verified) + count(LemmaStatus::Unchecked) > 0
-            && let Some(stanza) = self.stanza(&batch.copied_modules())
+            && let Some(stanza) = self.stanza(&batch.copied_modules(), has_support)
         {
             ui::eprint(&stanza);
         }
     }
 
     /// What makes `lake build` check the lemmas, unless the lakefile has it.
-    fn stanza(&self, copies: &[String]) -> Option<String> {
+    fn stanza(&self, copies: &[String], has_support: bool) -> Option<String> {
         let out = files::resolve(&self.out).ok()?;
         let project = lean::lake_root(&out)?;
         let toml = project.join("lakefile.toml");
@@ -202,23 +202,30 @@ impl Emit {
         } else {
             project.join("lakefile.lean")
         };
-        if files::read_text(&lakefile).ok()?.contains("LeanOracle") {
+        let root = self.root.to_string();
+        let mark = if has_support { "LeanOracle" } else { &root };
+        if files::read_text(&lakefile).ok()?.contains(mark) {
             return None;
         }
-        let root = self.root.to_string();
         let folder = Some(files::relative(&out, project))
             .filter(|folder| !folder.is_empty())
             .unwrap_or(".".into());
         let modules = || std::iter::once(&root).chain(copies);
         let stanza = if lakefile == toml {
-            let globs = modules().map(|module| format!("{module:?}")).join(", ");
+            let globs = modules().map(|module| format!("{module:?}"));
+            let globs = globs
+                .chain(has_support.then(|| "\"LeanOracle.+\"".into()))
+                .join(", ");
             format!(
-                "and {root:?} to its defaultTargets:\n\n[[lean_lib]]\nname = {root:?}\nsrcDir = {folder:?}\nglobs = [{globs}, \"LeanOracle.+\"]"
+                "and {root:?} to its defaultTargets:\n\n[[lean_lib]]\nname = {root:?}\nsrcDir = {folder:?}\nglobs = [{globs}]"
             )
         } else {
-            let globs = modules().map(|module| format!(".one `{module}")).join(", ");
+            let globs = modules().map(|module| format!(".one `{module}"));
+            let globs = globs
+                .chain(has_support.then(|| ".submodules `LeanOracle".into()))
+                .join(", ");
             format!(
-                "at its end:\n\n@[default_target]\nlean_lib {root} where\n  srcDir := {folder:?}\n  globs := #[{globs}, .submodules `LeanOracle]"
+                "at its end:\n\n@[default_target]\nlean_lib {root} where\n  srcDir := {folder:?}\n  globs := #[{globs}]"
             )
         };
         Some(format!(
@@ -226,79 +233,4 @@ impl Emit {
             files::shown(Path::new(&lakefile))
         ))
     }
-}
-
-fn with_lemma(mut finding: Finding, lemma: Option<LemmaReport>) -> Finding {
-    if !finding.subject.question
-        && lemma
-            .as_ref()
-            .is_some_and(|lemma| lemma.status.is_failure())
-    {
-        finding
-            .failure
-            .get_or_insert("has a lemma that Lean rejects".into());
-    }
-    finding.lemma = lemma;
-    finding
-}
-
-/// Has Lean's kernel confirm the counterexample of a finding that is refuted. It writes nothing.
-pub(super) fn confirm(
-    selection: &Selection,
-    limits: &Limits,
-    findings: Vec<Finding>,
-) -> Result<Vec<Finding>> {
-    let is_refuted = |finding: &Finding| finding.outcome.verdict == Verdict::Refuted;
-    let names: Vec<_> = findings
-        .iter()
-        .filter(|finding| is_refuted(finding))
-        .map(|finding| finding.subject.name.clone())
-        .collect();
-    if names.is_empty() {
-        return Ok(findings);
-    }
-    let export = selection.load_lemmas_of(Some(names))?.export;
-    let engine = Engine::new(&export, limits.clone())?;
-    let settings = Settings {
-        root: "LeanOracleWitness".parse().map_err(anyhow::Error::msg)?,
-        templates: Templates::load(None)?,
-        rows: 0,
-    };
-    let mut drafts = Drafts::new(
-        &export,
-        &engine,
-        &settings,
-        Origins::new(&selection.paths, selection.setup.lean(), true),
-    );
-    let mut added = Vec::new();
-    for (index, finding) in findings
-        .iter()
-        .enumerate()
-        .filter(|(_, finding)| is_refuted(finding))
-    {
-        let is_own = |statement: &&Statement| {
-            statement.name == finding.subject.name && statement.module == finding.subject.module
-        };
-        if let Some(statement) = export.statements.iter().find(is_own) {
-            drafts.add(statement, &Range::default(), &finding.outcome)?;
-            added.push(index);
-        }
-    }
-    let mut batch = drafts.finish()?;
-    batch.verify(selection.setup.jobs(), limits.memory_mb, false)?;
-    let report = |index| {
-        let report = batch
-            .reports()
-            .nth(added.iter().position(|own| *own == index)?)??
-            .clone();
-        Some(LemmaReport {
-            file: None,
-            ..report
-        })
-    };
-    Ok(findings
-        .into_iter()
-        .enumerate()
-        .map(|(index, finding)| with_lemma(finding, report(index)))
-        .collect())
 }

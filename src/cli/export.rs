@@ -35,7 +35,7 @@ impl Export {
             export, problems, ..
         } = match self.no_lemmas {
             true => self.selection.load()?,
-            false => self.selection.load_for_lemmas()?,
+            false => self.selection.load_for_lemmas(true)?,
         };
         // Whoever checks the export later could not tell that part of it is missing.
         ensure!(

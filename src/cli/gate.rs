@@ -10,7 +10,7 @@ use super::search_options::LimitOptions;
 use super::selection::Setup;
 use super::{Exit, folders};
 use crate::config::{self, Config};
-use crate::gate::{self, Entry, LOCK_NAME, Lock, Mode, Review};
+use crate::gate::{self, Entry, Goals, LOCK_NAME, Lock, Mode, Review};
 use crate::lean::{self, Loaded, Problem, Request};
 use crate::plan::Shard;
 use crate::report::Report;
@@ -65,10 +65,15 @@ impl Gate {
             "there is no Lean file to check in {}",
             root.display()
         );
-        let Loaded { export, problems } = self.export(&config, &root, Request::default())?;
+        let request = Request {
+            goals: true,
+            ..Request::default()
+        };
+        let Loaded { export, problems } = self.export(&config, &root, request)?;
         if problems.is_empty() {
             config.warn_of_unused(&export.statements);
         }
+        let [goals, export] = [true, false].map(|is_goal| export.part(|own| own.goal == is_goal));
 
         let mode = Mode {
             update: self.update,
@@ -76,7 +81,7 @@ impl Gate {
             no_cache: self.setup.lean().no_cache,
         };
         let limits = self.limits.resolve(&config, &self.setup);
-        let mut review = Review::new(&export, &lock, &config, limits, mode)?;
+        let mut review = Review::new(&export, &lock, &config, limits.clone(), mode)?;
         let denied = self.printing.denied(&config);
         let mut report = Report {
             problems,
@@ -93,6 +98,18 @@ impl Gate {
         }
         drop(activity);
         review.keep_searches();
+
+        let mut steps = Goals::new(&goals, &config, limits, mode.no_cache)?;
+        let activity = Activity::counting(goals.statements.len());
+        for (position, goal) in goals.statements.iter().enumerate() {
+            if self.is_turn(position) {
+                activity.reach(position, &goal.name);
+                let finding = steps.goal(goal, &denied, &|progress| activity.show(progress));
+                self.printing.add(&mut report, finding)?;
+            }
+        }
+        drop(activity);
+        steps.keep_searches();
 
         // What a module that failed to build still holds is not known.
         let is_whole = report.problems.is_empty() && !lean::is_interrupted();

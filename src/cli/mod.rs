@@ -1,7 +1,9 @@
 //! The command line. Each command has a file, with its arguments and its `run`.
 
 mod check;
+mod confirm;
 mod doctor;
+mod editor;
 mod emit;
 mod eval;
 mod export;
@@ -10,13 +12,16 @@ mod gate;
 mod guess;
 mod init;
 mod merge;
+mod place;
 mod plan;
 mod printing;
 mod report;
 mod search_options;
 mod selection;
+mod serve;
 mod table;
 mod term;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -47,6 +52,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Check),
+    Serve(serve::Serve),
+    Editor(editor::Editor),
     Emit(emit::Emit),
     Export(export::Export),
     Plan(plan::Plan),
@@ -69,6 +76,8 @@ impl Command {
     fn run(self) -> Result<Exit> {
         match self {
             Self::Check(command) => command.run(),
+            Self::Serve(command) => command.run(),
+            Self::Editor(command) => command.run(),
             Self::Emit(command) => command.run(),
             Self::Export(command) => command.run(),
             Self::Plan(command) => command.run(),
@@ -128,11 +137,15 @@ pub fn run() -> ExitCode {
         }
         Ok(exit) => exit,
         Err(error) => {
-            ui::error(format!("{error:#}").replace(": \n", ":\n").trim());
+            tell(&error);
             Exit::Incomplete
         }
     };
     ExitCode::from(exit as u8)
+}
+
+fn tell(error: &anyhow::Error) {
+    ui::error(format!("{error:#}").replace(": \n", ":\n").trim());
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use clap::Args;
 use super::Exit;
 use super::selection::Selection;
 use crate::limits::Limits;
+use crate::report::Subject;
 use crate::search::Engine;
 use crate::ui;
 
@@ -24,7 +25,10 @@ impl Plan {
             let outline = engine
                 .outline(statement)
                 .map_err(|stop| anyhow!(engine.reason(&stop)))?;
-            ui::print(&format!("{}\n{outline}", statement.name))?;
+            ui::print(&format!(
+                "{}\n{outline}",
+                Subject::new(statement, None).title()
+            ))?;
         }
         Ok(if selected.problems.is_empty() {
             Exit::Passed

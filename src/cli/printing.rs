@@ -6,10 +6,9 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 
 use super::Exit;
-use crate::config::{Config, parse_verdict};
+use crate::config::{Config, Denial};
 use crate::files;
 use crate::report::{self, Finding, Format, Report};
-use crate::search::Verdict;
 use crate::ui;
 
 #[derive(Args)]
@@ -21,9 +20,9 @@ pub struct Printing {
     /// Write the report to a file as well, as in junit=report.xml; repeatable
     #[arg(long = "save", value_name = "FORMAT=FILE", value_parser = parse_copy)]
     copies: Vec<(Format, PathBuf)>,
-    /// Fail on these verdicts too, as in vacuous,unknown
-    #[arg(long, value_name = "VERDICT", value_delimiter = ',', value_parser = parse_verdict)]
-    pub deny: Vec<Verdict>,
+    /// Fail on these verdicts too, as in vacuous,unknown, or on a false-goal
+    #[arg(long, value_name = "VERDICT", value_delimiter = ',')]
+    pub deny: Vec<Denial>,
 }
 
 fn parse_copy(text: &str) -> Result<(Format, PathBuf), String> {
@@ -36,7 +35,7 @@ fn parse_copy(text: &str) -> Result<(Format, PathBuf), String> {
 }
 
 impl Printing {
-    pub fn denied(&self, config: &Config) -> Vec<Verdict> {
+    pub fn denied(&self, config: &Config) -> Vec<Denial> {
         [&config.deny[..], &self.deny].concat()
     }
 

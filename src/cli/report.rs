@@ -51,7 +51,7 @@ impl WriteReport {
         let lemmas = self
             .lemmas
             .as_ref()
-            .map(|folder| lemma_states(folder, &export))
+            .map(|folder| lemma_states(folder, &export.part(|own| !own.goal)))
             .transpose()?;
         let engine = self
             .search
@@ -72,7 +72,7 @@ impl WriteReport {
             extras.push(Extras {
                 doc: statement.doc.clone(),
                 picture: scanner.and_then(|scanner| Picture::new(&scanner, &outcome)),
-                lemma: lemmas.as_ref().map(|states| {
+                lemma: lemmas.as_ref().filter(|_| !statement.goal).map(|states| {
                     states
                         .get(&statement.name)
                         .map_or("none", String::as_str)
@@ -102,7 +102,7 @@ impl WriteReport {
     fn heading(&self) -> String {
         let path = self
             .selection
-            .paths
+            .paths()
             .first()
             .and_then(|path| files::resolve(path).ok());
         let name = path.and_then(|path| Some(path.file_stem()?.to_string_lossy().into()));

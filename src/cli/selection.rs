@@ -5,20 +5,23 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::folders;
+use super::place::{self, Place};
 use crate::config::{Config, NamePattern, Seconds};
 use crate::export::Export;
-use crate::lean::{self, Loaded, ModuleName, Problem, Request, Sources};
+use crate::lean::{self, Loaded, ModuleName, Problem, Request, Residents, Sources, Workspace};
 use crate::limits::Limits;
 use crate::{files, ui};
 
 #[derive(Args)]
 #[command(next_help_heading = "Selection")]
 pub struct Selection {
-    /// Lean files, folders, or exports
+    /// Lean files, folders, or exports; File.lean:LINE takes the statement or goal at that line
     #[arg(value_name = "PATH", required_unless_present = "modules")]
-    pub paths: Vec<PathBuf>,
+    #[arg(value_parser = PathBufValueParser::new().map(Place::new))]
+    places: Vec<Place>,
     /// A compiled module, such as Init.Data.Nat.Gcd; repeatable
     #[arg(long = "module", value_name = "NAME")]
     modules: Vec<ModuleName>,
@@ -50,6 +53,15 @@ pub struct Setup {
     /// Do all the work again, even where nothing has changed
     #[arg(long)]
     no_cache: bool,
+    /// Set by a command that loads its selection again and again.
+    #[arg(skip)]
+    pub residence: Option<Residence>,
+}
+
+/// Lean's processes that are kept alive, and how much memory each may take.
+pub struct Residence {
+    pub residents: Residents,
+    pub memory_mb: u64,
 }
 
 pub struct Selected {
@@ -80,6 +92,10 @@ impl Setup {
             timeout: self.lean_timeout.0,
             jobs: self.jobs(),
             no_cache: self.no_cache,
+            keeps_exports: true,
+            memory_mb: self.residence.as_ref().map(|own| own.memory_mb),
+            residents: (self.residence.as_ref())
+                .map_or_else(Residents::default, |own| own.residents.clone()),
         }
     }
 
@@ -109,65 +125,76 @@ impl Setup {
 }
 
 impl Selection {
-    /// It is an error if nothing matches, unless that is explained by problems.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.places.iter().map(|place| place.path.clone()).collect()
+    }
+
+    /// The statements and the goals. It is an error if nothing matches, unless that is explained by
+    /// problems.
     pub fn load(&self) -> Result<Selected> {
-        self.load_as(Request::default())
-    }
-
-    /// With what lemma files need, which takes long enough to be worked out for `--only` alone.
-    pub fn load_for_lemmas(&self) -> Result<Selected> {
-        let mut names = None;
-        if !self.only.is_empty() {
-            let plain = self.load()?;
-            if plain
-                .export
-                .statements
-                .iter()
-                .all(|statement| statement.lemma.is_some())
-            {
-                return Ok(plain);
-            }
-            names = Some(
-                plain
-                    .export
-                    .statements
-                    .into_iter()
-                    .map(|statement| statement.name)
-                    .collect(),
-            );
-        }
-        self.load_lemmas_of(names)
-    }
-
-    pub fn load_lemmas_of(&self, names: Option<Vec<String>>) -> Result<Selected> {
         self.load_as(Request {
-            names,
-            lemmas: true,
+            goals: true,
             ..Request::default()
         })
     }
 
-    fn load_as(&self, request: Request) -> Result<Selected> {
-        let is_named = request.names.is_some();
+    /// With what lemma files need, which takes long enough to be worked out for `--only` alone.
+    pub fn load_for_lemmas(&self, goals: bool) -> Result<Selected> {
+        let mut request = Request {
+            goals,
+            ..Request::default()
+        };
+        if !self.only.is_empty() {
+            let plain = self.load_as(request.clone())?;
+            let statements = &plain.export.statements;
+            if statements.iter().all(|own| own.goal || own.lemma.is_some()) {
+                return Ok(plain);
+            }
+            request.names = Some(statements.iter().map(|own| own.name.clone()).collect());
+        }
+        self.load_as(Request {
+            lemmas: true,
+            ..request
+        })
+    }
+
+    /// The statements with these names, with what lemma files need.
+    pub fn load_lemmas_of(&self, names: Vec<String>) -> Result<Loaded> {
+        let request = Request {
+            proved: self.proved,
+            ..Request::default()
+        };
+        let (config, request) = (self.config()?, request.for_lemmas(names));
+        self.setup
+            .export(&config, &self.paths(), &self.modules, request)
+    }
+
+    pub fn config(&self) -> Result<Config> {
         // An export may come through a pipe, which is in no folder.
-        let start = self
-            .paths
-            .first()
-            .filter(|path| path.is_dir() || path.is_file());
-        let config = self
-            .setup
-            .config(start.map_or(Path::new("."), PathBuf::as_path))?;
+        let start = self.places.first().map(|place| place.path.as_path());
+        let start = start.filter(|path| path.is_dir() || path.is_file());
+        self.setup.config(start.unwrap_or(Path::new(".")))
+    }
+
+    /// The Lean of the first source that is selected.
+    pub fn workspace(&self) -> Option<Workspace> {
+        let mut paths = self.places.iter().map(|place| &place.path);
+        let source = paths.find(|path| path.is_dir() || lean::is_source(path))?;
+        Workspace::containing(source, &self.setup.lean()).ok()
+    }
+
+    fn load_as(&self, request: Request) -> Result<Selected> {
+        let (is_named, paths, config) = (request.names.is_some(), self.paths(), self.config()?);
         let request = Request {
             proved: self.proved,
             ..request
         };
         let Loaded { export, problems } =
-            self.setup
-                .export(&config, &self.paths, &self.modules, request)?;
+            self.setup.export(&config, &paths, &self.modules, request)?;
 
         let is_project =
             |path: &PathBuf| files::resolve(path).is_ok_and(|path| config.folder == Some(path));
-        if problems.is_empty() && !is_named && self.paths.iter().any(is_project) {
+        if problems.is_empty() && !is_named && paths.iter().any(is_project) {
             config.warn_of_unused(&export.statements);
         }
         if export.statements.is_empty() && problems.is_empty() {
@@ -177,10 +204,8 @@ impl Selection {
                     "the selection has no unproved statement (theorem_wanted, proof_wanted or sorry); --proved takes proved theorems too",
             });
         }
-        let export = match is_named {
-            true => export,
-            false => self.narrowed(export, problems.is_empty())?,
-        };
+        let export = place::narrow(export, &self.places, problems.is_empty())?;
+        let export = self.narrowed(export, problems.is_empty())?;
         Ok(Selected {
             export,
             problems,

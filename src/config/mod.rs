@@ -12,14 +12,13 @@ use serde::Deserialize;
 
 use crate::export::Statement;
 use crate::plan::Range;
-use crate::search::Verdict;
 use crate::ui::did_you_mean;
 use crate::{files, ui};
 
 pub use pattern::NamePattern;
 use pattern::PathPattern;
 pub use read::read_toml;
-pub use values::{EndsText, Seconds, parse_verdict};
+pub use values::{Denial, EndsText, Seconds};
 
 pub const FILE_NAME: &str = "lean-oracle.toml";
 const VERSION: u32 = 1;
@@ -36,7 +35,7 @@ pub struct Config {
     include: Vec<PathPattern>,
     exclude: Vec<PathPattern>,
     pub bridges: Vec<String>,
-    pub deny: Vec<Verdict>,
+    pub deny: Vec<Denial>,
     /// The folders that `emit` wrote. Without it, the gate looks for them.
     pub lemmas: Option<Vec<PathBuf>>,
     pub search: Search,

@@ -3,8 +3,8 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
+use serde::{Deserialize, Serialize};
 
 use crate::plan::{Ends, searchable};
 use crate::search::Verdict;
@@ -75,7 +75,48 @@ impl FromStr for Seconds {
     }
 }
 
-pub fn parse_verdict(text: &str) -> Result<Verdict, String> {
-    Verdict::deserialize(StrDeserializer::<Error>::new(text))
-        .map_err(|error| error.to_string().replace("variant", "verdict"))
+/// What fails a run besides a refuted statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Denial {
+    /// A statement that has this verdict.
+    Verdict(Verdict),
+    /// A goal that is refuted.
+    FalseGoal,
+}
+
+const FALSE_GOAL: &str = "false-goal";
+
+impl FromStr for Denial {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if text == FALSE_GOAL {
+            return Ok(Self::FalseGoal);
+        }
+        let verdict = Verdict::deserialize(StrDeserializer::<Error>::new(text));
+        verdict.map(Self::Verdict).map_err(|error| {
+            format!(
+                "{}, or `{FALSE_GOAL}`",
+                error.to_string().replace("variant", "verdict")
+            )
+        })
+    }
+}
+
+impl TryFrom<String> for Denial {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Denial> for String {
+    fn from(denial: Denial) -> Self {
+        match denial {
+            Denial::Verdict(verdict) => verdict.to_string(),
+            Denial::FalseGoal => FALSE_GOAL.into(),
+        }
+    }
 }

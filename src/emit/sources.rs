@@ -7,7 +7,8 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 
 use crate::export::Statement;
-use crate::lean::{self, ModuleName, Workspace};
+use crate::files;
+use crate::lean::{self, LooseFile, ModuleName, Workspace};
 
 /// The source of some statements.
 pub struct Origin {
@@ -24,6 +25,8 @@ pub struct Origins {
     paths: Vec<PathBuf>,
     options: lean::Options,
     needs_lean: bool,
+    /// The source of all the statements, if that is in no file.
+    unsaved: Option<LooseFile>,
     known: HashMap<(String, Option<String>), Arc<Origin>>,
 }
 
@@ -37,7 +40,16 @@ impl Origins {
             paths: paths.to_vec(),
             options,
             needs_lean,
+            unsaved: None,
             known: HashMap::new(),
+        }
+    }
+
+    /// For statements from a text that stands for a file in the working directory.
+    pub fn of_text(file: LooseFile, options: lean::Options) -> Self {
+        Self {
+            unsaved: Some(file),
+            ..Self::new(&[], options, true)
         }
     }
 
@@ -53,7 +65,8 @@ impl Origins {
         let file = statement
             .file
             .as_deref()
-            .and_then(|file| self.find(Path::new(file)));
+            .and_then(|file| self.find(Path::new(file)))
+            .filter(|_| self.unsaved.is_none());
         let mut origin = Origin {
             module,
             workspace: None,
@@ -65,9 +78,11 @@ impl Origins {
                 origin.file.as_deref().unwrap_or(Path::new(".")),
                 &self.options,
             )?;
-            match &origin.file {
-                Some(file) if workspace.import_name(file).is_none() => {
-                    origin.copies = workspace.loose_sources(file)?
+            match (&self.unsaved, &origin.file) {
+                (Some(file), _) => origin.copies = workspace.loose_sources(file.clone())?,
+                (_, Some(file)) if workspace.import_name(file).is_none() => {
+                    origin.copies =
+                        workspace.loose_sources(LooseFile::read(&files::resolve(file)?)?)?
                 }
                 _ => workspace.build(std::slice::from_ref(&origin.module))?,
             }

@@ -90,6 +90,8 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// It is inlined to spare a deep recursion one frame at each level.
+    #[inline(always)]
     pub(super) fn enter(&mut self, callee: DefId, base: usize) -> Eval<Answer> {
         let recursion = self.runtime.program.recursion[callee.index()];
         let (group, tail_calls) = (self.group, self.tail_calls);

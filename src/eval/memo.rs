@@ -1,5 +1,7 @@
 //! Remembers the results of calls.
 
+use std::ops::Range;
+
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
@@ -31,7 +33,22 @@ impl Memo {
 
 impl Machine<'_> {
     /// Calls a definition on the arguments that lie on the stack from `base`.
+    ///
+    /// A recursion holds this frame at every level, so all that needs room is in other functions.
+    #[inline]
     pub(super) fn call_memoised(&mut self, callee: DefId, base: usize) -> Eval<Answer> {
+        if let Some(known) = self.recall(callee, base)? {
+            return Ok(known);
+        }
+        let key = base..base + (self.stack.len() - base) / 2;
+        let answer = self.enter(callee, key.end)?;
+        self.remember(callee, key, &answer);
+        Ok(answer)
+    }
+
+    /// If the call is new, it puts a copy of the arguments on the stack, as the body may use them up.
+    #[inline(never)]
+    fn recall(&mut self, callee: DefId, base: usize) -> Eval<Option<Answer>> {
         for slot in base..self.stack.len() {
             if !self.stack[slot].is_ground() {
                 let argument = self.stack[slot].clone();
@@ -42,9 +59,25 @@ impl Machine<'_> {
         self.charge(LOOKUP_COST);
         let memo = self.runtime.memo(callee);
         if let Some(known) = memo.exact.get(&self.stack[base..]) {
-            return Ok(Answer::exactly(known.clone()));
+            return Ok(Some(Answer::exactly(known.clone())));
         }
-        self.remember(memo, callee, base)
+        self.charge(INSERT_COST);
+        let arguments = &self.stack[base..];
+        if self.runtime.trace.is_none()
+            && let Some(calls) = &self.runtime.known_calls
+            && let Some(known) = calls.value_at(callee, arguments)
+        {
+            return Ok(Some(Answer::exactly(known)));
+        }
+        if self.has_cut_off
+            && let Some(known) = memo
+                .inexact
+                .get(&(arguments.iter().cloned().collect(), self.cutoff))
+        {
+            return Ok(Some(Answer::inexactly(known.clone())));
+        }
+        self.stack.extend_from_within(base..);
+        Ok(None)
     }
 
     /// Equal functions make one key if they are tables.
@@ -57,31 +90,17 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn remember(&mut self, memo: &Memo, callee: DefId, base: usize) -> Eval<Answer> {
-        self.charge(INSERT_COST);
-        if self.runtime.trace.is_none()
-            && let Some(calls) = &self.runtime.known_calls
-            && let Some(known) = calls.value_at(callee, &self.stack[base..])
-        {
-            return Ok(Answer::exactly(known));
-        }
-        let key: (Key, _) = (self.stack[base..].iter().cloned().collect(), self.cutoff);
-        if self.has_cut_off
-            && let Some(known) = memo.inexact.get(&key)
-        {
-            return Ok(Answer::inexactly(known.clone()));
-        }
-        let answer = self.enter(callee, base)?;
-        let value = answer.value.clone();
+    fn remember(&mut self, callee: DefId, key: Range<usize>, answer: &Answer) {
+        let (memo, value) = (self.runtime.memo(callee), answer.value.clone());
+        let key: Key = self.stack[key].iter_mut().map(std::mem::take).collect();
         if answer.exact {
             if let Some(trace) = &self.runtime.trace {
-                trace.lock().push((callee, key.0.to_vec()));
+                trace.lock().push((callee, key.to_vec()));
             }
-            memo.exact.insert(key.0, value);
+            memo.exact.insert(key, value);
         } else {
             self.has_cut_off = true;
-            memo.inexact.insert(key, value);
+            memo.inexact.insert((key, self.cutoff), value);
         }
-        Ok(answer)
     }
 }

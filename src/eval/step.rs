@@ -109,30 +109,47 @@ impl Machine<'_> {
                     Value::Data(tag, _) => arms.get(tag as usize).ok_or_else(Stop::undefined)?,
                     _ => return Err(Stop::undefined()),
                 },
-                Code::Junction(decisive, sides) => {
-                    match self.eval(&sides[0], frame).and_then(Answer::truth) {
-                        Ok(left) if left.exact && left.value != *decisive => &sides[1],
-                        Ok(left) if left.exact => return Ok(left.map(Value::Bool).given(exact)),
-                        left => {
-                            return Ok(self
-                                .undecided_junction(*decisive, left, &sides[1], frame)?
-                                .given(exact));
-                        }
-                    }
-                }
+                Code::Junction(decisive, sides) => match self.junction(*decisive, sides, frame)? {
+                    Some(answer) => return Ok(answer.given(exact)),
+                    None => &sides[1],
+                },
                 Code::Call(callee, args) if Some(*callee) == looping => {
-                    let height = self.stack.len();
-                    exact &= self.push_all(args, frame)?;
-                    self.stack.drain(frame.base..height);
-                    self.tail_calls += 1;
-                    self.check_depth()?;
-                    self.spend(1)?;
+                    exact &= self.jump(args, frame)?;
                     start
                 }
                 _ => return Ok(self.eval(code, frame)?.given(exact)),
             };
             self.charge(NODE_COST);
         }
+    }
+
+    /// The answer of an `∧` or `∨`, unless that is the answer of its right side. This and `jump` stand
+    /// apart to keep the frame of `follow` small, which a recursion holds at every level.
+    #[inline(never)]
+    fn junction(
+        &mut self,
+        decisive: bool,
+        sides: &[Code; 2],
+        frame: Frame,
+    ) -> Eval<Option<Answer>> {
+        match self.eval(&sides[0], frame).and_then(Answer::truth) {
+            Ok(left) if left.exact => Ok((left.value == decisive).then(|| left.map(Value::Bool))),
+            left => self
+                .undecided_junction(decisive, left, &sides[1], frame)
+                .map(Some),
+        }
+    }
+
+    /// Puts the arguments in place of the frame's slots, and says whether they are exact.
+    #[inline(never)]
+    fn jump(&mut self, args: &[Code], frame: Frame) -> Eval<bool> {
+        let height = self.stack.len();
+        let exact = self.push_all(args, frame)?;
+        self.stack.drain(frame.base..height);
+        self.tail_calls += 1;
+        self.check_depth()?;
+        self.spend(1)?;
+        Ok(exact)
     }
 
     /// Evaluates them all, puts them on the stack, and says whether they are exact.

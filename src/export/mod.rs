@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use fingerprint::Fingerprints;
 pub use merge::merge;
 pub use question::*;
-pub use read::read;
+pub use read::{parse, read};
 pub use statement::*;
 pub use term::*;
 pub use verify::{FIRST_RESERVED_ID, verify};

@@ -17,7 +17,7 @@ pub fn read(path: &Path) -> Result<Export> {
     parse(&text).with_context(|| format!("cannot use {} as an export", files::shown(path)))
 }
 
-fn parse(text: &str) -> Result<Export> {
+pub fn parse(text: &str) -> Result<Export> {
     ensure!(
         text.trim_start().starts_with('{'),
         "it is not a JSON object (the name of a Lean source ends in `.lean`)"

@@ -18,6 +18,12 @@ pub struct Statement {
     /// It has an unknown answer, so it asserts nothing. For `answer(sorry) ↔ P`, the claims are `P`'s.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub question: bool,
+    /// It is what Lean wants at a `sorry`, and has the name of the declaration around that.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub goal: bool,
+    /// The declarations that it uses although a proof inside them is `sorry`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub leans_on: Vec<String>,
     pub module: String,
     /// The source file, when the statement was not read from a compiled module.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -26,6 +32,9 @@ pub struct Statement {
     pub line: u32,
     /// Counted from 0, as in Lean's messages.
     pub column: u32,
+    /// The first and the last line of its command.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lines: Option<(u32, u32)>,
     pub doc: Option<String>,
     /// The statement as Lean prints it, for people to read.
     pub text: String,

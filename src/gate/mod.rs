@@ -2,6 +2,7 @@
 
 mod entry;
 mod evidence;
+mod goals;
 mod lemmas;
 mod lock;
 mod review;
@@ -15,6 +16,7 @@ use crate::export::{Export, Fingerprints, Status};
 use crate::{config, files, lean, ui};
 
 pub use entry::Entry;
+pub use goals::Goals;
 pub use lemmas::stale_lemmas;
 pub use lock::{LOCK_NAME, Lock};
 pub use review::{Mode, Review};

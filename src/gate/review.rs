@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::entry::Inputs;
 use super::searcher::Searcher;
 use super::{Entry, LOCK_NAME, Lock, evidence};
-use crate::config::{self, Config};
+use crate::config::{self, Config, Denial};
 use crate::export::{Export, Fingerprints, Statement};
 use crate::lean;
 use crate::limits::Limits;
@@ -18,7 +18,7 @@ use crate::ui::{self, Progress, counted};
 
 /// The most that one new statement gets, and what all of them get together.
 const BUDGET: Duration = Duration::from_secs(1);
-const TOTAL_BUDGET: Duration = Duration::from_secs(20);
+pub(super) const TOTAL_BUDGET: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Copy)]
 pub struct Mode {
@@ -77,7 +77,7 @@ impl<'a> Review<'a> {
             .total_budget
             .map_or(TOTAL_BUDGET, |total| total.0);
         let budget = total.div_f64(growing as f64).min(BUDGET);
-        let searcher = Searcher::new(export, config, limits, mode.no_cache)?;
+        let searcher = Searcher::new("statements", export, config, limits, mode.no_cache)?;
         Ok(Self {
             export,
             lock,
@@ -95,7 +95,7 @@ impl<'a> Review<'a> {
     pub fn statement(
         &mut self,
         position: usize,
-        denied: &[Verdict],
+        denied: &[Denial],
         progress: &dyn Fn(Progress),
     ) -> Finding {
         let statement = &self.export.statements[position];

@@ -28,11 +28,19 @@ pub(super) struct Searcher {
 }
 
 impl Searcher {
-    pub fn new(export: &Export, config: &Config, limits: Limits, no_cache: bool) -> Result<Self> {
+    /// Searchers of different `kind`s have separate records.
+    pub fn new(
+        kind: &str,
+        export: &Export,
+        config: &Config,
+        limits: Limits,
+        no_cache: bool,
+    ) -> Result<Self> {
         let cache = Cache::open()?;
         let place = config.folder.clone().or(std::env::current_dir().ok());
         let key = Digest::of(&(
             "searches",
+            kind,
             place,
             BUILD,
             limits.evaluator as u8,

@@ -20,13 +20,15 @@ pub(super) struct Unit {
     pub text: String,
     /// Its name in messages.
     pub file: String,
-    /// Compile this file rather than a copy of the text.
-    pub in_place: Option<PathBuf>,
+    pub path: PathBuf,
+    /// Compile the file at `path` rather than a copy of the text.
+    pub in_place: bool,
     pub imports: Vec<Arc<Unit>>,
     /// For a file of the user's, which gets the project's setup: the compiled modules that it or
     /// its `imports` import.
     pub compiled_imports: Option<Vec<ModuleName>>,
-    /// A digest of all that the compiled module depends on.
+    /// Digests of all that it imports, and of all that the compiled module depends on.
+    pub imports_key: Digest,
     pub key: Digest,
 }
 
@@ -42,11 +44,19 @@ impl Unit {
                 .filter_map(|import| units.get(import.module));
             let imports: Vec<_> = imports.cloned().collect();
             let unit = Self {
-                key: Digest::of(&(toolchain, source.module, source.text, keys(&imports))),
+                key: Digest::of(&(
+                    "with C",
+                    toolchain,
+                    source.module,
+                    source.text,
+                    keys(&imports),
+                )),
                 module,
                 text: source.text.into(),
                 file: format!("lean-export/{}", source.path),
-                in_place: None,
+                path: source.path.into(),
+                in_place: false,
+                imports_key: Digest::of(&keys(&imports)),
                 imports,
                 compiled_imports: None,
             };
@@ -67,7 +77,7 @@ impl Unit {
             let copies = workspace.cache.scratch()?;
             let copy = self.module.file(copies.path(), "lean");
             files::write_disposable(&copy, &self.text)?;
-            let source = self.in_place.as_deref().unwrap_or(&copy);
+            let source = if self.in_place { &self.path } else { &copy };
             let root = source
                 .ancestors()
                 .nth(self.module.components().len())
@@ -76,8 +86,12 @@ impl Unit {
             fs::create_dir_all(compiled.parent().unwrap_or(folder))?;
 
             let mut command = workspace.lean(&[folder]);
-            if let Some(imports) = &self.compiled_imports {
-                workspace.apply_setup(&mut command, &self.module, imports, copies.path())?;
+            match &self.compiled_imports {
+                Some(imports) => {
+                    workspace.apply_setup(&mut command, &self.module, imports, copies.path())?
+                }
+                // The C is for the native exporter.
+                None => drop(command.arg("-c").arg(compiled.with_extension("c"))),
             }
             command
                 .arg("--json")

@@ -60,7 +60,7 @@ pub fn source_files(
     without_aliases(found)
 }
 
-pub(super) fn is_source(path: &Path) -> bool {
+pub fn is_source(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending == "lean")
 }
 

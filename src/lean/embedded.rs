@@ -1,4 +1,4 @@
-//! The sources under `lean-export/`, which the binary carries.
+//! The sources under `lean-export/`, which the binary carries. `build.rs` joins some of them.
 
 /// One module.
 #[derive(Debug)]

@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::compile::Unit;
+use super::exported::Exported;
 use super::process::Finished;
 use super::{ModuleName, Workspace, embedded};
 use crate::digest::Digest;
-use crate::export::{self, Export};
-use crate::ui::{self, Activity, counted};
+use crate::export;
+use crate::ui::{Activity, counted};
 use crate::{files, parallel};
 
 /// A program, and the module that it imports beside the user's.
@@ -36,6 +37,9 @@ const DIGESTS: &str = include_str!("exporter/digests.txt");
 pub struct Request {
     pub proved: bool,
     pub bridges: Vec<String>,
+    /// Also the goals. The exporter is not told, as it finds them whenever it can.
+    #[serde(skip)]
+    pub goals: bool,
     /// Only the statements with these names.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub names: Option<Vec<String>>,
@@ -47,6 +51,29 @@ pub struct Request {
 }
 
 impl Request {
+    /// The same statements, with nothing for lemma files.
+    pub(super) fn plain(&self) -> Self {
+        Self {
+            lemmas: false,
+            question: None,
+            ..self.clone()
+        }
+    }
+
+    pub(super) fn is_plain(&self) -> bool {
+        self.program() == PLAIN
+    }
+
+    /// The statements with these names, with what lemma files need.
+    pub fn for_lemmas(&self, names: Vec<String>) -> Self {
+        Self {
+            names: Some(names),
+            lemmas: true,
+            goals: false,
+            ..self.clone()
+        }
+    }
+
     fn program(&self) -> Program {
         match self.question {
             Some(_) => FOR_A_TERM,
@@ -57,10 +84,10 @@ impl Request {
 }
 
 pub(super) struct Exporter<'a> {
-    workspace: &'a Workspace,
+    pub workspace: &'a Workspace,
     request: &'a Request,
     /// Stands for the exporter's code and the request in cache keys.
-    identity: Digest,
+    pub identity: Digest,
     digests: &'a str,
 }
 
@@ -80,7 +107,7 @@ impl<'a> Exporter<'a> {
     }
 
     /// Compiles and exports a loose file. The outer error is one that would befall any file.
-    pub fn unit(&self, unit: &Unit) -> Result<Result<Export>> {
+    pub fn unit(&self, unit: &Unit) -> Result<Result<Exported>> {
         let key = Digest::of(&(self.identity, unit.key));
         if let Some(export) = self.recall(key) {
             return Ok(Ok(export));
@@ -97,7 +124,7 @@ impl<'a> Exporter<'a> {
     }
 
     /// The export of each module, given with its digest.
-    pub fn modules(&self, modules: &[(&ModuleName, Digest)]) -> Result<Vec<Result<Export>>> {
+    pub fn modules(&self, modules: &[(&ModuleName, Digest)]) -> Result<Vec<Result<Exported>>> {
         // A bridge may be proved in any of the modules, so then each export depends on them all.
         let all = (!self.request.bridges.is_empty()).then(|| Digest::of(modules));
         let key = |digest| Digest::of(&(self.identity, digest, all));
@@ -130,21 +157,22 @@ impl<'a> Exporter<'a> {
         Ok(exports.into_iter().flatten().collect())
     }
 
-    fn recall(&self, key: Digest) -> Option<Export> {
+    pub fn recall(&self, key: Digest) -> Option<Exported> {
         let cache = &self.workspace.cache;
-        let export = export::read(&cache.entry(key)).ok()?;
-        let warnings: Vec<String> = cache.recall(warnings_key(key)).unwrap_or_default();
-        warnings.into_iter().for_each(ui::warn);
-        Some(export)
+        Some(Exported {
+            notes: cache.recall(notes_key(key))?,
+            export: export::read(&cache.entry(key)).ok()?,
+        })
     }
 
-    fn remember(&self, key: Digest, Exported { export, warnings }: Exported) -> Export {
-        if !warnings.is_empty() {
-            self.workspace.cache.remember(warnings_key(key), &warnings);
+    pub fn remember(&self, key: Digest, exported: Exported) -> Exported {
+        if self.workspace.options.keeps_exports {
+            self.workspace.cache.remember(key, &exported.export);
+            self.workspace
+                .cache
+                .remember(notes_key(key), &exported.notes);
         }
-        self.workspace.cache.remember(key, &export);
-        warnings.into_iter().for_each(ui::warn);
-        export
+        exported
     }
 
     /// Exports the modules together if it can, and otherwise in halves, until the modules at fault
@@ -208,14 +236,7 @@ impl<'a> Exporter<'a> {
                 is_clash: finished.status.code() == Some(CLASH),
             });
         }
-        let read = |position| {
-            let file = |ending| out.path().join(format!("{position}.{ending}"));
-            let warnings = files::read_text(&file("txt"))?;
-            Ok(Exported {
-                export: export::read(&file("json"))?,
-                warnings: warnings.lines().map(String::from).collect(),
-            })
-        };
+        let read = |position| Ok(Exported::read(out.path(), position)?);
         (0..modules.len()).map(read).collect()
     }
 
@@ -234,38 +255,47 @@ impl<'a> Exporter<'a> {
             .run_embedded(program, &front, &[&request], String::new())
     }
 
-    /// Writes the `Request` of `Driver.lean` into the folder `out`, and gives the file.
+    /// Writes the request into the folder `out`, and gives the file.
     fn write_request(
         &self,
         loose: Option<&Path>,
         modules: &[&ModuleName],
         out: &Path,
     ) -> Result<PathBuf> {
+        let file = out.join("request.json");
+        files::write_disposable(&file, self.request_json(loose, modules, out).to_string())?;
+        Ok(file)
+    }
+
+    /// `Request` in `Request.lean`.
+    pub fn request_json(&self, loose: Option<&Path>, modules: &[&ModuleName], out: &Path) -> Value {
         let workspace = self.workspace;
         let is_own = |folder: &&Path| workspace.root().is_some() && workspace.is_own(folder);
         let built = workspace.search_path().iter().map(PathBuf::as_path);
         let own_folders = built.filter(is_own).chain(loose).map(Path::to_string_lossy);
-        let digests = self.digests.lines().filter_map(|line| line.split_once(' '));
 
         let mut request = json!(self.request);
         request["modules"] = json!(modules);
         request["operations"] = json!(crate::ops::catalogue());
+        request["digests"] = pairs(self.digests);
         request["ownFolders"] = own_folders.collect();
-        request["digests"] = json!(digests.collect::<Vec<_>>());
         request["out"] = json!(out.to_string_lossy());
-        let file = out.join("request.json");
-        files::write_disposable(&file, request.to_string())?;
-        Ok(file)
+        request
     }
 }
 
-struct Exported {
-    export: Export,
-    warnings: Vec<String>,
+/// `Vocabulary` in `Request.lean`.
+pub fn vocabulary(bridges: &[String]) -> Value {
+    json!({ "bridges": bridges, "operations": crate::ops::catalogue(), "digests": pairs(DIGESTS) })
 }
 
-fn warnings_key(key: Digest) -> Digest {
-    Digest::of(&("warnings", key))
+fn pairs(lines: &str) -> Value {
+    let pairs = lines.lines().filter_map(|line| line.split_once(' '));
+    json!(pairs.collect::<Vec<_>>())
+}
+
+fn notes_key(key: Digest) -> Digest {
+    Digest::of(&("notes", key))
 }
 
 struct Failure {

@@ -20,6 +20,8 @@ struct Answer {
 struct Entry {
     result: Option<Box<Entry>>,
     imports: Option<Vec<Import>>,
+    #[serde(default)]
+    errors: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -30,7 +32,13 @@ struct Import {
 /// The imports of each text. A header that does not parse has none; compiling it says why.
 pub(super) fn imports(workspace: &Workspace, texts: &[&str]) -> Result<Vec<Vec<ModuleName>>> {
     let cache = &workspace.cache;
-    let key = |text| Digest::of(&("header", &workspace.toolchain.description, text));
+    let key = |text: &&str| {
+        Digest::of(&(
+            "header",
+            &workspace.toolchain.description,
+            through_imports(text),
+        ))
+    };
     let mut known: Vec<Option<Vec<ModuleName>>> =
         texts.iter().map(|text| cache.recall(key(text))).collect();
     let missing: Vec<usize> = (0..texts.len())
@@ -43,11 +51,28 @@ pub(super) fn imports(workspace: &Workspace, texts: &[&str]) -> Result<Vec<Vec<M
             "Lean did not list the imports of every file"
         );
         for (index, answer) in missing.into_iter().zip(answers) {
-            cache.remember(key(&texts[index]), &answer);
-            known[index] = Some(answer);
+            if let Some(imports) = &answer {
+                cache.remember(key(&texts[index]), imports);
+            }
+            known[index] = Some(answer.unwrap_or_default());
         }
     }
     Ok(known.into_iter().flatten().collect())
+}
+
+/// A start of the text that holds its whole header, so that an edit further down need not ask Lean.
+fn through_imports(text: &str) -> &str {
+    let Some(keyword) = text.rfind("import") else {
+        return "";
+    };
+    let line = text[keyword..].lines().next().unwrap_or_default();
+    // After a comment or a quotation mark, or with no name, the import may go on in the next line.
+    let is_whole =
+        matches!(line.split_whitespace().collect::<Vec<_>>()[..], [_, name] if name != "all");
+    match is_whole && !line.contains(['-', '«']) {
+        true => &text[..keyword + line.len()],
+        false => text,
+    }
 }
 
 /// For each module that these import, however indirectly, the modules that import it directly.
@@ -91,10 +116,11 @@ pub(super) fn importers(
     Ok(importers)
 }
 
+/// `None` for a header that does not parse.
 fn ask<'a>(
     workspace: &Workspace,
     texts: impl Iterator<Item = &'a str>,
-) -> Result<Vec<Vec<ModuleName>>> {
+) -> Result<Vec<Option<Vec<ModuleName>>>> {
     let copies = workspace.cache.scratch()?;
     let mut list = String::new();
     for (index, text) in texts.enumerate() {
@@ -110,11 +136,11 @@ fn ask<'a>(
     let answer: Answer = serde_json::from_str(&output).with_context(|| workspace.mismatch())?;
     let names = |entry: Entry| {
         let imports = entry.result.map_or(entry.imports, |result| result.imports);
-        imports
+        let names = imports
             .iter()
             .flatten()
-            .filter_map(|import| import.module.parse().ok())
-            .collect()
+            .filter_map(|import| import.module.parse().ok());
+        entry.errors.is_empty().then(|| names.collect())
     };
     Ok(answer.imports.into_iter().map(names).collect())
 }

@@ -17,9 +17,8 @@ use crate::files;
 pub(super) struct Lakefile {
     #[serde(default)]
     default_targets: Vec<String>,
-    /// For `lean`, on a file that belongs to no library.
     #[serde(default)]
-    pub more_lean_args: Vec<String>,
+    more_lean_args: Vec<String>,
     #[serde(default, rename = "lean_lib")]
     libraries: Vec<Library>,
     #[serde(default, rename = "lean_exe")]
@@ -29,8 +28,11 @@ pub(super) struct Lakefile {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Library {
     name: String,
+    #[serde(default)]
+    more_lean_args: Vec<String>,
     roots: Option<Vec<String>>,
     /// One glob, or a list of them.
     globs: Option<Value>,
@@ -81,6 +83,24 @@ impl Lakefile {
         let mut buildable = self.libraries.iter().flat_map(Library::buildable);
         buildable.any(|glob| glob.matches(module.components()))
             || self.executables.iter().any(is_root)
+    }
+
+    /// The package's `moreLeanArgs`, and those of the library that has the module: a default one
+    /// if there is any.
+    pub fn lean_arguments(&self, module: &ModuleName) -> Vec<&str> {
+        let has_it = |library: &&Library| {
+            (library.buildable().into_iter()).any(|glob| glob.matches(module.components()))
+        };
+        let libraries = self.libraries.iter().filter(has_it);
+        let library = libraries.max_by_key(|library| self.default_targets.contains(&library.name));
+        let own = library
+            .into_iter()
+            .flat_map(|library| &library.more_lean_args);
+        self.more_lean_args
+            .iter()
+            .chain(own)
+            .map(String::as_str)
+            .collect()
     }
 
     /// A lakefile under which `lake build +Module` builds what `lake build` does, if the project's

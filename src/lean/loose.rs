@@ -14,9 +14,19 @@ use crate::digest::Digest;
 use crate::files;
 
 /// A source file, with text that may stand in for what is on disk.
-pub(super) struct LooseFile {
+#[derive(Clone)]
+pub struct LooseFile {
     pub path: PathBuf,
     pub text: String,
+}
+
+impl LooseFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self {
+            path: path.into(),
+            text: files::read_text(path)?,
+        })
+    }
 }
 
 /// A unit to compile for each file, or why there is none.
@@ -108,7 +118,8 @@ fn neighbour(workspace: &Workspace, importer: &Path, import: &ModuleName) -> Opt
     candidates.find(|file| file.is_file() && file != importer)
 }
 
-/// The file's own name, unless a module of that name would hide others from Lean.
+/// The name that Lake gives the file, or else its own, unless a module of that name would hide others
+/// from Lean.
 fn name_for(workspace: &Workspace, file: &Path, sources: &HashMap<PathBuf, Source>) -> ModuleName {
     let is_free = |name: &ModuleName| {
         let mut imports = sources.values().flat_map(|source| &source.imports);
@@ -119,7 +130,8 @@ fn name_for(workspace: &Workspace, file: &Path, sources: &HashMap<PathBuf, Sourc
     let own = file
         .file_name()
         .and_then(|name| ModuleName::of_source(name.as_ref()));
-    own.filter(is_free).unwrap_or_else(ModuleName::anonymous)
+    let name = workspace.lake_name(file).or(own.filter(is_free));
+    name.unwrap_or_else(ModuleName::anonymous)
 }
 
 struct Planner<'a> {
@@ -177,21 +189,22 @@ impl Planner<'_> {
                     .unwrap_or_else(Digest::unique),
             );
         }
+        let workspace = self.workspace;
+        let imports_key = Digest::of(&(
+            workspace.identity,
+            workspace.root(),
+            digests,
+            compile::keys(&imports),
+        ));
         let includes_files = inputs::includes_files(&text);
         let key = match includes_files {
             true => Digest::unique(),
-            false => Digest::of(&(
-                self.workspace.identity,
-                self.workspace.root(),
-                &module,
-                &text,
-                digests,
-                compile::keys(&imports),
-            )),
+            false => Digest::of(&(imports_key, &module, &text)),
         };
-        let is_on_disk = || files::read_text(path).is_ok_and(|stored| stored == text);
-        let in_place = (includes_files && is_on_disk()).then(|| path.to_owned());
+        let in_place = includes_files && files::read_text(path).is_ok_and(|stored| stored == text);
         Ok(Arc::new(Unit {
+            path: path.into(),
+            imports_key,
             module,
             text,
             file,

@@ -1,14 +1,16 @@
 //! Child processes that have a time limit and never outlive us.
 
+use std::collections::VecDeque;
 use std::fs::{File, TryLockError};
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
 /// How often a wait looks at the clock and at Ctrl-C.
 const POLL: Duration = Duration::from_millis(20);
@@ -72,6 +74,16 @@ pub(super) enum TimeLimit {
     Silence(Duration),
 }
 
+impl TimeLimit {
+    /// Fails also after Ctrl-C.
+    pub fn ensure_kept(self, since: Instant) -> Result<()> {
+        ensure_not_interrupted()?;
+        let (Self::Total(allowed) | Self::Silence(allowed)) = self;
+        ensure!(since.elapsed() <= allowed, TimedOut(self));
+        Ok(())
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct TimedOut(TimeLimit);
 
@@ -92,14 +104,8 @@ impl fmt::Display for TimedOut {
 impl std::error::Error for TimedOut {}
 
 /// Runs the command with `input` on its standard input. Its own children end with it.
-pub(super) fn run(mut command: Command, input: String, limit: TimeLimit) -> Result<Finished> {
-    ensure_not_interrupted()?;
-    command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    let mut group = Group::spawn(&mut command)
-        .with_context(|| format!("cannot start {}", command.get_program().display()))?;
+pub(super) fn run(command: Command, input: String, limit: TimeLimit) -> Result<Finished> {
+    let mut group = Group::start(command)?;
     let child = &mut group.child;
     if let Some(mut stdin) = child.stdin.take() {
         // A process that does not read its input says why in its output.
@@ -126,9 +132,7 @@ pub(super) fn run(mut command: Command, input: String, limit: TimeLimit) -> Resu
                 None => thread::sleep(Duration::from_millis(1)),
             },
         }
-        ensure_not_interrupted()?;
-        let (TimeLimit::Total(allowed) | TimeLimit::Silence(allowed)) = limit;
-        ensure!(since.elapsed() <= allowed, TimedOut(limit));
+        limit.ensure_kept(since)?;
     };
     let [stdout, stderr] = streams.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     Ok(Finished {
@@ -150,6 +154,77 @@ fn forward(pipe: Option<impl Read + Send + 'static>, stream: usize, to: Sender<(
     });
 }
 
+/// A process that is spoken to, and answers, in lines.
+pub(super) struct Dialogue {
+    group: Group,
+    lines: Receiver<String>,
+    /// The last lines that it has printed since it was spoken to, which tell why it ended.
+    last_words: VecDeque<String>,
+}
+
+impl Dialogue {
+    const LONGEST_LINE: u64 = 1 << 16;
+    const LAST_WORDS: usize = 10;
+
+    pub fn start(command: Command) -> Result<Self> {
+        let mut group = Group::start(command)?;
+        // It is bounded, so that a process that prints for ever waits for us.
+        let (sender, lines) = mpsc::sync_channel(64);
+        let child = &mut group.child;
+        let pipes: [Option<Box<dyn Read + Send>>; 2] = [
+            child.stdout.take().map(|pipe| Box::new(pipe) as _),
+            child.stderr.take().map(|pipe| Box::new(pipe) as _),
+        ];
+        for pipe in pipes.into_iter().flatten() {
+            let (mut pipe, sender) = (BufReader::new(pipe), sender.clone());
+            thread::spawn(move || {
+                let mut line = Vec::new();
+                while let Ok(1..) = (&mut pipe)
+                    .take(Self::LONGEST_LINE)
+                    .read_until(b'\n', &mut line)
+                    && sender
+                        .send(String::from_utf8_lossy(&line).trim_end().into())
+                        .is_ok()
+                {
+                    line.clear();
+                }
+            });
+        }
+        Ok(Self {
+            group,
+            lines,
+            last_words: VecDeque::new(),
+        })
+    }
+
+    pub fn id(&self) -> u32 {
+        self.group.child.id()
+    }
+
+    /// If the process has ended, `listen` says why.
+    pub fn say(&mut self, line: &str) {
+        self.last_words.clear();
+        let _ = (self.group.child.stdin.as_mut()).map(|input| writeln!(input, "{line}"));
+    }
+
+    /// The next line of either stream, or `None` after a short wait. It fails if the process has ended.
+    pub fn listen(&mut self) -> Result<Option<String>> {
+        if let Ok(line) = self.lines.recv_timeout(POLL) {
+            self.last_words.push_back(line.clone());
+            if self.last_words.len() > Self::LAST_WORDS {
+                self.last_words.pop_front();
+            }
+            return Ok(Some(line));
+        }
+        let Some(status) = self.group.child.try_wait()? else {
+            return Ok(None);
+        };
+        let is_news = |line: &&String| !line.is_empty() && !line.starts_with("imported ");
+        let said = self.last_words.iter().filter(is_news).join("\n");
+        bail!("{}", format!("Lean ended with {status}\n{said}").trim())
+    }
+}
+
 /// A child, with all that it starts.
 ///
 /// They share a process group with a shell that waits for the end of its input and then kills the
@@ -160,6 +235,16 @@ struct Group {
 }
 
 impl Group {
+    fn start(mut command: Command) -> Result<Self> {
+        ensure_not_interrupted()?;
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        Self::spawn(&mut command)
+            .with_context(|| format!("cannot start {}", command.get_program().display()))
+    }
+
     #[cfg(unix)]
     fn spawn(command: &mut Command) -> std::io::Result<Self> {
         use std::os::unix::process::CommandExt;

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Stamp {
+pub struct Stamp {
     length: u64,
     inode: u64,
     /// When its content or attributes last changed. Unlike the modification time, a program
@@ -25,6 +25,11 @@ impl Stamp {
             inode,
             changed,
         })
+    }
+
+    /// Whether the file is known to have changed between `moment` and now.
+    pub fn changed_since(&self, moment: SystemTime) -> bool {
+        (moment..=SystemTime::now()).contains(&(SystemTime::UNIX_EPOCH + self.changed))
     }
 
     /// Whether the file has been as it is now since `moment`.

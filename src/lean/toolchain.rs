@@ -151,6 +151,11 @@ impl Toolchain {
         })
     }
 
+    /// One of the programs that come with Lean.
+    pub fn program(&self, name: &str) -> PathBuf {
+        self.sysroot.join("bin").join(executable(name))
+    }
+
     /// Such as `4.33.0`.
     pub fn version(&self) -> &str {
         let after = self.description.split_once("version ");
@@ -181,7 +186,7 @@ pub(super) fn on_path(name: &str) -> Result<PathBuf> {
         })
 }
 
-fn executable(name: &str) -> String {
+pub(super) fn executable(name: &str) -> String {
     format!("{name}{}", env::consts::EXE_SUFFIX)
 }
 

@@ -7,7 +7,7 @@ const OLDEST: (u32, u32) = (4, 27);
 
 /// The one version that the tests have been run with.
 fn tested() -> &'static str {
-    let toolchain = include_str!("../../lean-export/lean-toolchain").trim();
+    let toolchain = include_str!("../../lean-toolchain").trim();
     toolchain
         .rsplit_once(":v")
         .map_or(toolchain, |(_, version)| version)

@@ -13,20 +13,31 @@ use super::lakefile::Lakefile;
 use super::loose::{self, LooseFile};
 use super::problem::Problems;
 use super::process::{self, Finished, TimeLimit};
+use super::resident::Residents;
 use super::toolchain::{self, Toolchain};
 use super::{ModuleName, embedded, exporter, inputs, lake_root, version};
 use crate::digest::Digest;
 use crate::files;
-use crate::ui::Activity;
+use crate::ui::{self, Activity};
+
+/// The module that gives the editor its checks.
+const PACKAGE: &str = "LeanOracle";
+/// The name of an embedded program's copy in the cache.
+const PROGRAM: &str = "Program.lean";
 
 /// How Lean is run.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Options {
     /// For one Lean process, and for Lake to finish one more module.
     pub timeout: Duration,
     pub jobs: usize,
     /// Build and export again, whatever the cache holds.
     pub no_cache: bool,
+    /// Put exports in the cache, as is worth it unless no file is seen twice.
+    pub keeps_exports: bool,
+    /// What Lean may take to elaborate a file, beyond its imports.
+    pub memory_mb: Option<u64>,
+    pub residents: Residents,
 }
 
 pub struct Workspace {
@@ -104,6 +115,10 @@ impl Workspace {
 
     /// `lean`, which looks for modules in `front` and then where the user's Lean does.
     pub fn lean(&self, front: &[&Path]) -> Command {
+        self.with_search_path(self.program(), front)
+    }
+
+    pub(super) fn with_search_path(&self, program: &Path, front: &[&Path]) -> Command {
         let own = self.search_path.iter().map(PathBuf::as_path);
         let mut list = std::ffi::OsString::new();
         for folder in front.iter().copied().chain(own) {
@@ -112,7 +127,7 @@ impl Workspace {
             }
             list.push(folder);
         }
-        let mut command = Command::new(self.program());
+        let mut command = Command::new(program);
         command.env("LEAN_SYSROOT", &self.toolchain.sysroot);
         // Lean takes an empty list for the working directory.
         match list.is_empty() {
@@ -140,11 +155,40 @@ impl Workspace {
 
     /// A folder with these embedded modules and their imports, compiled.
     pub fn library(&self, modules: &[&str]) -> Result<PathBuf> {
+        // Lean looks for all modules under one root in one folder, so this one must also have those
+        // that the user's files import.
+        let modules = modules
+            .iter()
+            .copied()
+            .chain(self.has_package().then_some(PACKAGE));
         // The description names Lean's commit and platform, so a cache restored in CI still serves.
-        let units = Unit::embedded(modules, Digest::of(&self.toolchain.description));
+        let units = Unit::embedded(
+            &modules.collect::<Vec<_>>(),
+            Digest::of(&self.toolchain.description),
+        );
+        let _activity = units
+            .iter()
+            .any(|unit| !self.cache.entry(unit.key).is_dir())
+            .then(|| {
+                ui::note(format!(
+                    "compiling lean-oracle's Lean code, once for Lean {}",
+                    self.version()
+                ));
+                Activity::start("Compiling lean-oracle's Lean code")
+            });
         compile::together(self, &units).map_err(|error| match error.is::<Problems>() {
             true => error.context(self.mismatch()),
             false => error,
+        })
+    }
+
+    /// Whether the user's files can `import LeanOracle`.
+    pub fn has_package(&self) -> bool {
+        let package = PACKAGE.parse();
+        package.is_ok_and(|own| {
+            self.source_file(&own)
+                .or(self.compiled_file(&own))
+                .is_some()
         })
     }
 
@@ -256,7 +300,7 @@ impl Workspace {
     }
 
     /// A loose file and the loose files that it imports, each after its imports.
-    pub fn loose_sources(&self, file: &Path) -> Result<Vec<(ModuleName, String)>> {
+    pub fn loose_sources(&self, file: LooseFile) -> Result<Vec<(ModuleName, String)>> {
         fn collect(unit: &Unit, found: &mut Vec<(ModuleName, String)>) {
             if found.iter().all(|(module, _)| *module != unit.module) {
                 unit.imports
@@ -265,15 +309,35 @@ impl Workspace {
                 found.push((unit.module.clone(), unit.text.clone()));
             }
         }
-        let (path, text) = (files::resolve(file)?, files::read_text(file)?);
+
         let mut found = Vec::new();
-        for unit in loose::plan(self, &[LooseFile { path, text }])? {
+        for unit in loose::plan(self, &[file])? {
             collect(&*unit?, &mut found);
         }
         Ok(found)
     }
 
-    /// Runs an embedded program, which can import `front` and the user's modules.
+    /// The command for an embedded program, which can import `front` and the user's modules.
+    pub(super) fn embedded(&self, module: &str, front: &[&Path]) -> Result<Command> {
+        if let Some(program) = self
+            .native_exporter()
+            .filter(|_| module == exporter::PLAIN[0])
+        {
+            return self.with_lean(&program, front);
+        }
+        let source =
+            embedded::source(module).with_context(|| format!("{module} is not embedded"))?;
+        let folder = self
+            .cache
+            .filled(Digest::of(&("program", source.text)), |folder| {
+                files::write_disposable(&folder.join(PROGRAM), source.text)
+            })?;
+        let mut command = self.lean(front);
+        command.arg("--run").arg(folder.join(PROGRAM));
+        Ok(command)
+    }
+
+    /// Runs an embedded program to its end.
     pub fn run_embedded(
         &self,
         module: &str,
@@ -281,19 +345,13 @@ impl Workspace {
         arguments: &[&Path],
         input: String,
     ) -> Result<Finished> {
-        let source =
-            embedded::source(module).with_context(|| format!("{module} is not embedded"))?;
-        let scratch = self.cache.scratch()?;
-        let program = scratch.path().join("Program.lean");
-        files::write_disposable(&program, source.text)?;
-        let mut command = self.lean(front);
-        command.arg("--run").arg(&program).args(arguments);
+        let mut command = self.embedded(module, front)?;
+        let program = command.get_args().last().unwrap_or_default().to_owned();
+        command.args(arguments);
         let finished = self.run_with_input(command, input)?;
         let place = format!("{}:", program.display());
-        if !finished.status.success() && finished.stdout.contains(&place) {
-            let errors = finished
-                .stdout
-                .replace(&place, &format!("lean-export/{}:", source.path));
+        if !finished.status.success() && !program.is_empty() && finished.stdout.contains(&place) {
+            let errors = finished.stdout.replace(&place, &format!("{module}:"));
             return Err(anyhow!("\n{errors}").context(self.mismatch()));
         }
         Ok(finished)

@@ -8,8 +8,8 @@
 /// Declares a static for each entry, and lists them in `ALL`.
 macro_rules! operations {
     ($($id:ident = $entry:expr,)*) => {
-        $(pub static $id: super::Op = $entry;)*
-        pub(super) static ALL: &[&super::Op] = &[$(&$id),*];
+        $(pub static $id: $crate::ops::Op = $entry;)*
+        pub(super) static ALL: &[&$crate::ops::Op] = &[$(&$id),*];
     };
 }
 

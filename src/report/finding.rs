@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::config::Denial;
 use crate::emit::LemmaReport;
 use crate::export::{Statement, Status};
 use crate::insight::Insight;
 use crate::lean::Problem;
 use crate::search::{Case, Outcome, Verdict};
-use crate::ui::{counted, on_one_line, spelled};
+use crate::ui::{abridged, counted, on_one_line, spelled};
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -35,6 +36,11 @@ pub struct Subject {
     /// It asks for an answer and asserts nothing, so no verdict on it is a failure.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub question: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub goal: bool,
+    /// The declarations that it uses although a proof inside them is `sorry`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub leans_on: Vec<String>,
     pub text: String,
     pub bridges: Vec<String>,
     /// Why it is known to be false, if the configuration says so.
@@ -68,9 +74,19 @@ impl Subject {
             status: statement.status,
             rests_on: statement.rests_on.clone(),
             question: statement.question,
+            goal: statement.goal,
+            leans_on: statement.leans_on.clone(),
             text: statement.text.clone(),
             bridges: statement.bridges.clone(),
             known_refutation: known_refutation.map(String::from),
+        }
+    }
+
+    /// Its name, which a goal shares with others, and what tells it from them.
+    pub fn title(&self) -> String {
+        match self.goal {
+            true => format!("{} (goal at line {})", self.name, self.line),
+            false => self.name.clone(),
         }
     }
 
@@ -86,27 +102,47 @@ impl Subject {
 }
 
 impl Finding {
-    /// A refutation fails unless it is known. Any other verdict fails if it is denied.
-    pub fn new(subject: Subject, outcome: Outcome, denied: &[Verdict]) -> Self {
-        let failure = match outcome.verdict {
-            _ if subject.question => None,
-            Verdict::Refuted => subject
-                .known_refutation
-                .is_none()
-                .then(|| "is refuted".into()),
-            verdict => denied
-                .contains(&verdict)
-                .then(|| format!("has the denied verdict `{verdict}`")),
+    /// A refuted statement fails unless that is known, and one with another verdict if that is denied.
+    /// A refuted goal is a warning unless it is denied, and any other goal passes.
+    pub fn new(subject: Subject, outcome: Outcome, denied: &[Denial]) -> Self {
+        let is_false = subject
+            .known_refutation
+            .is_none()
+            .then(|| "is refuted".into());
+        let (failure, warning) = match outcome.verdict {
+            _ if subject.question => (None, None),
+            Verdict::Refuted if subject.goal && !denied.contains(&Denial::FalseGoal) => {
+                (None, is_false)
+            }
+            Verdict::Refuted => (is_false, None),
+            verdict if !subject.goal && denied.contains(&Denial::Verdict(verdict)) => {
+                (Some(format!("has the denied verdict `{verdict}`")), None)
+            }
+            _ => (None, None),
         };
         Self {
             subject,
             outcome,
             failure,
-            warning: None,
+            warning,
             unchanged: false,
             lemma: None,
             insight: None,
         }
+    }
+
+    /// A lemma that Lean rejects is a failure.
+    pub fn set_lemma(&mut self, lemma: Option<LemmaReport>) {
+        if !self.subject.question && lemma.as_ref().is_some_and(|own| own.status.is_failure()) {
+            self.failure
+                .get_or_insert("has a lemma that Lean rejects".into());
+        }
+        self.lemma = lemma;
+    }
+
+    /// Whether it is refuted, and that is news.
+    pub fn is_alarming(&self) -> bool {
+        self.outcome.counterexample.is_some() && (self.failure.is_some() || self.warning.is_some())
     }
 
     /// The range, the cases and the reason, on one line.
@@ -148,6 +184,13 @@ impl Finding {
         }
         let rests_on = self.subject.rests_on.as_ref();
         parts.extend(rests_on.map(|gap| format!("its proof rests on {gap}")));
+        if !self.subject.leans_on.is_empty() {
+            let names = self.subject.leans_on.iter().map(|name| format!("`{name}`"));
+            parts.push(format!(
+                "it leans on a goal left open in {}",
+                abridged(&names.collect::<Vec<_>>())
+            ));
+        }
         parts.retain(|part| !part.is_empty());
         on_one_line(&parts.join("; "))
     }
@@ -164,18 +207,18 @@ impl Finding {
             _ => "for example",
         };
         // A known refutation is shown under `evidence`, which has the assignment already.
-        let is_shown = outcome.counterexample.is_some() && self.failure.is_none();
+        let is_shown = outcome.counterexample.is_some() && !self.is_alarming();
         let heading = (!case.assignment.is_empty() && !is_shown)
             .then(|| format!("{label}: {}", assignment(case)));
-        let values = case
-            .values
-            .iter()
-            .map(|(term, value)| format!("{term}  is  {value}"));
-        heading
-            .into_iter()
-            .chain(values)
-            .map(|line| on_one_line(&line))
-            .collect()
+        let heading = heading.as_deref().map(on_one_line);
+        heading.into_iter().chain(self.values()).collect()
+    }
+
+    /// The values of the terms that decided that case, a line each.
+    pub fn values(&self) -> impl Iterator<Item = String> {
+        let case = (self.outcome.counterexample.as_ref()).or(self.outcome.example.as_ref());
+        let values = case.into_iter().flat_map(|case| &case.values);
+        values.map(|(term, value)| on_one_line(&format!("{term}  is  {value}")))
     }
 
     /// Whether it passes with a warning, or without being evidence for the statement.
@@ -183,19 +226,19 @@ impl Finding {
         let is_no_evidence = matches!(self.outcome.verdict, Verdict::Vacuous | Verdict::Unknown);
         self.failure.is_none()
             && !self.subject.question
-            && (self.warning.is_some() || is_no_evidence)
+            && (self.warning.is_some() || (is_no_evidence && !self.subject.goal))
     }
 
     /// A heading, and lines that explain it, for the statement's line in an editor.
     pub fn message(&self) -> String {
-        let name = &self.subject.name;
+        let name = self.subject.title();
         let verdict = self.outcome.verdict;
         let complaint = self.failure.as_ref().or(self.warning.as_ref());
         let mut lines = vec![on_one_line(&match complaint {
             Some(complaint) => format!("{name} {complaint}"),
             None => format!("{name} has the verdict `{verdict}`"),
         })];
-        if self.outcome.counterexample.is_none() || self.failure.is_none() {
+        if !self.is_alarming() {
             lines.push(format!("{verdict}: {}", self.evidence()));
         }
         lines.extend(self.details());
@@ -219,24 +262,19 @@ impl Report {
         self.failed().count() + self.failures.len()
     }
 
-    /// How many statements have each verdict.
-    pub fn tally(&self) -> [(Verdict, usize); 6] {
-        use Verdict::{Holds, Refuted, Supported, Unknown, Unsupported, Vacuous};
-        [Refuted, Holds, Supported, Vacuous, Unknown, Unsupported].map(|verdict| {
-            let has_it = |finding: &&Finding| finding.outcome.verdict == verdict;
-            (verdict, self.findings.iter().filter(has_it).count())
-        })
+    pub fn statements(&self) -> impl Iterator<Item = &Finding> + Clone {
+        self.findings.iter().filter(|finding| !finding.subject.goal)
     }
 
-    /// Such as `19 statements: 1 refuted, 18 holds; 1 failure`.
+    pub fn goals(&self) -> impl Iterator<Item = &Finding> + Clone {
+        self.findings.iter().filter(|finding| finding.subject.goal)
+    }
+
+    /// Such as `19 statements: 1 refuted, 18 holds; 2 goals: 2 holds; 1 failure`.
     pub fn summary(&self) -> String {
-        let verdicts = self.tally().into_iter().filter(|(_, count)| *count > 0);
-        let verdicts: Vec<_> = verdicts
-            .map(|(verdict, count)| format!("{count} {verdict}"))
-            .collect();
-        let mut summary = counted(self.findings.len(), "statement");
-        if !verdicts.is_empty() {
-            summary += &format!(": {}", verdicts.join(", "));
+        let mut summary = census(self.statements(), "statement");
+        if self.goals().next().is_some() {
+            summary += &format!("; {}", census(self.goals(), "goal"));
         }
         let unchanged = self
             .findings
@@ -246,7 +284,7 @@ impl Report {
         if unchanged > 0 {
             summary += &format!("; {unchanged} unchanged");
         }
-        let questions = self.findings.iter().filter(|found| found.subject.question);
+        let questions = self.statements().filter(|found| found.subject.question);
         for (count, noun) in [
             (questions.count(), "question"),
             (self.failure_count(), "failure"),
@@ -257,5 +295,28 @@ impl Report {
             }
         }
         summary
+    }
+}
+
+/// How many of the findings have each verdict.
+pub(super) fn tally<'a>(
+    findings: impl Iterator<Item = &'a Finding> + Clone,
+) -> [(Verdict, usize); 6] {
+    use Verdict::{Holds, Refuted, Supported, Unknown, Unsupported, Vacuous};
+    [Refuted, Holds, Supported, Vacuous, Unknown, Unsupported].map(|verdict| {
+        let has_it = |finding: &&Finding| finding.outcome.verdict == verdict;
+        (verdict, findings.clone().filter(has_it).count())
+    })
+}
+
+fn census<'a>(findings: impl Iterator<Item = &'a Finding> + Clone, noun: &str) -> String {
+    let all = counted(findings.clone().count(), noun);
+    let verdicts = tally(findings).into_iter().filter(|(_, count)| *count > 0);
+    let verdicts: Vec<_> = verdicts
+        .map(|(verdict, count)| format!("{count} {verdict}"))
+        .collect();
+    match verdicts.is_empty() {
+        true => all,
+        false => format!("{all}: {}", verdicts.join(", ")),
     }
 }

@@ -2,21 +2,24 @@
 
 use serde_json::{Map, Value, json};
 
+use super::finding::tally;
 use super::{Finding, Report};
+use crate::search::Verdict;
 
 const FORMAT: u32 = 1;
 
-pub(super) fn document(report: &Report) -> Value {
-    let tally = report
-        .tally()
-        .into_iter()
-        .map(|(verdict, count)| (verdict.to_string(), count.into()));
+pub fn document(report: &Report) -> Value {
+    let summary = |tally: [(Verdict, usize); 6]| {
+        Map::from_iter(tally.map(|(verdict, count)| (verdict.to_string(), count.into())))
+    };
     let mut document = json!({
         "format": FORMAT,
-        "statements": report.findings.iter().map(statement).collect::<Vec<_>>(),
+        "statements": report.statements().map(statement).collect::<Vec<_>>(),
+        "goals": report.goals().map(statement).collect::<Vec<_>>(),
         "failures": report.failures,
         "problems": report.problems,
-        "summary": tally.collect::<Map<_, _>>(),
+        "summary": summary(tally(report.statements())),
+        "goal_summary": summary(tally(report.goals())),
     });
     if let Some(shard) = &report.shard {
         document["shard"] = shard.clone();
@@ -53,6 +56,7 @@ fn statement(finding: &Finding) -> Value {
         "column": subject.column,
         "status": subject.status,
         "rests_on": subject.rests_on,
+        "leans_on": subject.leans_on,
         "question": subject.question,
         "text": subject.text,
     });

@@ -86,7 +86,7 @@ fn statement(finding: &Finding) -> TestCase<'_> {
         _ => ("skipped", evidence),
     };
     TestCase {
-        name: subject.name.clone(),
+        name: subject.title(),
         place: subject.file.as_deref().map(|file| (file, subject.line)),
         element,
         text,

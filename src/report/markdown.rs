@@ -3,8 +3,8 @@
 use super::{Finding, Report};
 use crate::ui::counted;
 
-/// GitHub drops a job summary of more than 1 MB.
-const TABLE_BYTES: usize = 400_000;
+/// GitHub drops a job summary of more than 1 MB, and this has up to four tables.
+const TABLE_BYTES: usize = 240_000;
 
 pub(super) fn document(report: &Report) -> String {
     let state = match (report.problems.len(), report.failure_count()) {
@@ -32,7 +32,7 @@ pub(super) fn document(report: &Report) -> String {
     let row = |finding: &Finding| {
         let subject = &finding.subject;
         [
-            subject.name.clone(),
+            subject.title(),
             finding.outcome.verdict.to_string(),
             match &finding.warning {
                 Some(warning) => format!("{}\nIt {warning}.", finding.evidence()),
@@ -41,20 +41,33 @@ pub(super) fn document(report: &Report) -> String {
             subject.place(),
         ]
     };
-    let mut passed: Vec<_> = report
-        .findings
-        .iter()
-        .filter(|finding| finding.failure.is_none())
+    let false_goals = report.goals().filter(|goal| goal.warning.is_some());
+    let false_goals: Vec<_> = false_goals
+        .map(|goal| [goal.subject.place(), goal.message()])
         .collect();
-    passed.sort_by_key(|finding| (finding.unchanged, !finding.is_doubtful()));
-    if !passed.is_empty() {
-        let rows: Vec<_> = passed.into_iter().map(row).collect();
-        page += &format!(
-            "\n<details><summary>{} passed</summary>\n",
-            counted(rows.len(), "statement")
-        );
-        page += &table(["Statement", "Verdict", "Evidence", "Where"], &rows);
-        page += "\n</details>\n";
+    if !false_goals.is_empty() {
+        page += &table(["Where", "Warning"], &false_goals);
+    }
+    let statements: Vec<_> = report.statements().collect();
+    let goals = report
+        .goals()
+        .filter(|goal| goal.warning.is_none())
+        .collect();
+    for (mut passed, noun, heading) in [
+        (statements, "statement", "Statement"),
+        (goals, "goal", "Goal"),
+    ] {
+        passed.retain(|finding| finding.failure.is_none());
+        passed.sort_by_key(|finding| (finding.unchanged, !finding.is_doubtful()));
+        if !passed.is_empty() {
+            let rows: Vec<_> = passed.into_iter().map(row).collect();
+            page += &format!(
+                "\n<details><summary>{} passed</summary>\n",
+                counted(rows.len(), noun)
+            );
+            page += &table([heading, "Verdict", "Evidence", "Where"], &rows);
+            page += "\n</details>\n";
+        }
     }
     page
 }

@@ -13,6 +13,7 @@ use clap::ValueEnum;
 
 pub use finding::{Finding, Report, Subject, assignment};
 pub use github::write_job_summary;
+pub use json::document as json;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {

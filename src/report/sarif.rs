@@ -10,8 +10,9 @@ use crate::digest::Digest;
 use crate::lean::Problem;
 use crate::search::Verdict;
 
-const RULES: [(&str, &str); 4] = [
+const RULES: [(&str, &str); 5] = [
     ("refuted", "The statement has a counterexample."),
+    ("false-goal", "The goal at a `sorry` has a counterexample."),
     (
         "no-evidence",
         "The search gave no evidence for the statement.",
@@ -30,7 +31,7 @@ pub(super) fn document(report: &Report) -> Value {
     let known = report
         .findings
         .iter()
-        .filter(|finding| finding.outcome.verdict == Verdict::Refuted && finding.failure.is_none());
+        .filter(|finding| finding.outcome.verdict == Verdict::Refuted && !finding.is_alarming());
     let mut notifications: Vec<_> = known
         .map(|finding| notification("note", &finding.message()))
         .collect();
@@ -65,6 +66,8 @@ fn statement(finding: &Finding) -> Option<Value> {
     let subject = &finding.subject;
     let (rule, level) = match (finding.outcome.verdict, &finding.failure) {
         _ if subject.question => return None,
+        (_, Some(_)) if subject.goal => ("false-goal", "error"),
+        _ if subject.goal && finding.is_alarming() => ("false-goal", "warning"),
         (Verdict::Refuted, Some(_)) => ("refuted", "error"),
         (_, Some(_)) => ("gate", "error"),
         _ if finding.warning.is_some() => ("gate", "warning"),
@@ -87,7 +90,10 @@ fn statement(finding: &Finding) -> Option<Value> {
     let file = subject.file.clone().unwrap_or_else(of_module);
     let mut result = result(rule, level, &file, &problem);
     result["locations"][0]["logicalLocations"] = json!([{ "fullyQualifiedName": subject.name }]);
-    result["partialFingerprints"] = json!({ "statementName/v1": Digest::of(&subject.name) });
+    result["partialFingerprints"] = match subject.goal {
+        true => json!({ "goalText/v1": Digest::of(&(&subject.name, &subject.text)) }),
+        false => json!({ "statementName/v1": Digest::of(&subject.name) }),
+    };
     Some(result)
 }
 

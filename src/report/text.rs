@@ -10,7 +10,11 @@ const ERROR: (Style, &str) = (RED, "error");
 const WARNING: (Style, &str) = (YELLOW, "warning");
 
 pub(super) fn entry(finding: &Finding) -> String {
-    let indent = if finding.failure.is_some() { 2 } else { 12 };
+    let indent = if finding.failure.is_some() || finding.warning.is_some() {
+        2
+    } else {
+        12
+    };
     let insight = finding.insight.iter().flat_map(|insight| insight.lines());
     let insight = insight.map(|line| format!("{:indent$}{}\n", "", inert(&line)));
     let lemma = finding.lemma.iter().map(ToString::to_string);
@@ -54,7 +58,7 @@ pub(super) fn line(finding: &Finding) -> String {
     };
     let about = format!(
         "{}  {}",
-        on_one_line(&finding.subject.name),
+        on_one_line(&finding.subject.title()),
         finding.evidence()
     );
     format!(

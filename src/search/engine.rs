@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::Outcome;
 use super::inspect::Inspector;
 use super::layer::Layer;
-use super::schedule::{LEAST_GRACE, Search};
+use super::schedule::{DEFAULT_BUDGET, LEAST_GRACE, Search};
 use super::walk::{Mode, Walker};
 use crate::compile::Tables;
 use crate::eval::{Cutoff, Machine, Runtime};
@@ -20,6 +20,9 @@ use crate::value::{Eval, Truth, Value};
 
 /// Address space, not memory. The evaluator grows the stack as it needs, but compiled code cannot.
 const WORKER_STACK: usize = 512 << 20;
+
+/// A goal gets at most so many times the budget for an explicit range.
+const GOAL_BUDGETS: u32 = 10;
 
 /// Memo tables outlive a statement, so later ones reuse them.
 pub struct Engine {
@@ -82,7 +85,7 @@ impl Engine {
             self.runtime.forget();
             self.tables.clear();
         }
-        let budget = self.budget();
+        let budget = self.budget_for(statement, range);
         if range.bound.is_none() {
             budget.set(LEAST_GRACE);
         }
@@ -94,6 +97,24 @@ impl Engine {
             outcome.reason = Some(outcome.reason.into_iter().chain([idle]).join("; "));
         }
         outcome
+    }
+
+    /// A range that suits a statement can be far too large for its goals, which have more variables.
+    /// So their work is limited, unless there is a timeout.
+    fn budget_for(&self, statement: &Statement, range: &Range) -> Budget {
+        let is_explicit = range.bound.is_some() || !range.intervals.is_empty();
+        if !(statement.goal && is_explicit) || self.limits.timeout.is_some() {
+            return self.budget();
+        }
+        Budget::new(&Limits {
+            work: Some(
+                range
+                    .budget
+                    .unwrap_or(DEFAULT_BUDGET)
+                    .saturating_mul(GOAL_BUDGETS),
+            ),
+            ..self.limits.clone()
+        })
     }
 
     /// An explicit range in words.

@@ -46,9 +46,10 @@ fn every_operation_agrees_with_lean() {
         .map(|row| row.split('`').nth(1).unwrap())
         .filter(|id| !exports.contains(&format!("\"op\":[\"{id}\"")))
         .collect();
-    // These have no counterpart in Lean; the tests of verdicts and of games reach them.
+    // These have no counterpart in Lean; the tests of verdicts and of games reach them. `Rat.le` is
+    // only in exports of format 1, and `pow` only in simplified programs.
     assert_eq!(
         unreached,
-        BTreeSet::from(["Nat.supWhere", "mex", "unreachable"])
+        BTreeSet::from(["Nat.supWhere", "Rat.le", "mex", "pow", "unreachable"])
     );
 }

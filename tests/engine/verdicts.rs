@@ -39,6 +39,7 @@ pub fn meets_expectations(run: &Run, source: &str) {
     for block in &expectations {
         let (expectation, rest) = block.split_once('\n').unwrap();
         let name = rest.split_whitespace().nth(1).unwrap();
+        let name = name.split(".{").next().unwrap();
         let statement = run.statement(name);
         if !meets(&statement, expectation) {
             wrong.push(format!("{name}: expected {expectation}, found {statement}"));

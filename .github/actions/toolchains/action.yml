@@ -3,7 +3,7 @@ description: Installs Rust, with a cache of its builds, Lean, and on Linux actio
 
 inputs:
   lean:
-    description: The Lean toolchain, if not the one in lean-export/lean-toolchain
+    description: The Lean toolchain, if not the one in lean-toolchain
     default: ""
 
 runs:
@@ -20,7 +20,7 @@ runs:
       shell: bash
       env:
         WANTED: ${{ inputs.lean }}
-      run: echo "ELAN_TOOLCHAIN=${WANTED:-$(cat lean-export/lean-toolchain)}" >> "$GITHUB_ENV"
+      run: echo "ELAN_TOOLCHAIN=${WANTED:-$(cat lean-toolchain)}" >> "$GITHUB_ENV"
 
     # It only installs elan here. The folder is any that has a manifest.
     - uses: leanprover/lean-action@v1

@@ -1,6 +1,10 @@
-import LeanOracle.Export.Instances
+module
+
+public import LeanOracle.Export.Instances
 
 /-! Asks linear arithmetic about the indices of a recurrence. -/
+
+public section
 
 namespace LeanOracle.Export
 

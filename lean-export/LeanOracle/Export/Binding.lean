@@ -1,6 +1,10 @@
-import LeanOracle.Export.Representation
+module
+
+public import LeanOracle.Export.Representation
 
 /-! Binders and application: functions, quantifiers, `let` and β-reduction. -/
+
+public section
 
 namespace LeanOracle.Export
 

@@ -1,6 +1,10 @@
-import LeanOracle.Export.Binding
+module
+
+public import LeanOracle.Export.Binding
 
 /-! Bridges: theorems that equate a notion with one that can be evaluated. -/
+
+public section
 
 namespace LeanOracle.Export
 

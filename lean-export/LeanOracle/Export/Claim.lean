@@ -1,7 +1,11 @@
-import LeanOracle.Export.Formula
-import LeanOracle.Export.Opening
+module
+
+public import LeanOracle.Export.Formula
+public import LeanOracle.Export.Opening
 
 /-! Translates any proposition to the claims whose conjunction it is. -/
+
+public section
 
 namespace LeanOracle.Export
 
@@ -52,19 +56,18 @@ def noClaims (text : String) (cause : Term) : Array Claim :=
 
 /-- Translates `statement` in the lowest universes. It never fails, and what goes wrong leaves no
 half-made definition behind. -/
-def claimsOf (text : String) (statement : Expr) (levelParams : List Name := []) :
-    ExportM (Array Claim) := do
+def claimsOf (text : String) (statement : Expr) (levelParams : List Name := [])
+    (opensLets := false) : ExportM (Array Claim) := do
   startStatement
-  if let some path ← assumption? statement then
-    return noClaims text (.unsupported (describeAssumption path))
   let before ← get
   let claims := withClaims (lowerUniverses levelParams statement) translateClaim
-    { choices := universeChoices levelParams statement }
+    { choices := universeChoices levelParams statement, opensLets }
   tryCatchRuntimeEx (withWorkLimit statementWork (withTransparency .all claims)) fun error => do
     let place := ((← get).unfolding.map (s!" (the limit was reached in `{userName ·}`)")).getD ""
     set before
-    return noClaims text <| ← if error.isRuntime then
+    let cause ← if error.isRuntime then
       pure (.unsupported s!"a statement that takes so much work to unfold{place}")
     else failed "the statement" error
+    return noClaims text cause
 
 end LeanOracle.Export

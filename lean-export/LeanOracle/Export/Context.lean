@@ -1,9 +1,13 @@
-import LeanOracle.Export.Instances
-import LeanOracle.Export.Term
-import LeanOracle.Export.View
-import LeanOracle.Export.Work
+module
+
+public import LeanOracle.Export.Instances
+public import LeanOracle.Export.Term
+public import LeanOracle.Export.View
+public import LeanOracle.Export.Work
 
 /-! The monad in which terms are translated. -/
+
+public section
 
 namespace LeanOracle.Export
 
@@ -87,6 +91,7 @@ structure State where
   /-- The constant of the statement that was last inlined, for messages. -/
   unfolding : Option Name := none
   warnings : Array String := #[]
+  hasUnsupported : Bool := false
 
 structure Context where
   operations : NameMap (Array Operation)
@@ -128,6 +133,7 @@ def warn (message : String) : ExportM Unit :=
   modify fun s => { s with warnings := s.warnings.push message }
 
 def unsupported (what : String) : ExportM Term := do
+  modify ({ · with hasUnsupported := true })
   return .unsupported <| match (← read).inlined with
     | some outer => s!"{what}, in `{userName outer}`"
     | none => what

@@ -1,7 +1,11 @@
-import LeanOracle.Export.Origin
+module
+
+public import LeanOracle.Export.Origin
 
 /-! Recognises the library's definitions in a project that is the library, such as a checkout of
 Mathlib. A definition is recognised if neither it nor anything that it uses has changed. -/
+
+public section
 
 namespace LeanOracle.Export
 

@@ -1,7 +1,12 @@
-import LeanOracle.Export.Assumption
-import LeanOracle.Export.Question
+module
+
+public import LeanOracle.Export.Assumption
+public import LeanOracle.Export.Context
+public import LeanOracle.Export.Question
 
 /-! Finds the statements that a person wrote in a module. -/
+
+public section
 
 namespace LeanOracle.Export
 
@@ -23,15 +28,20 @@ structure Found where
   /-- What its proof takes on trust, if that has no `sorry` of its own. -/
   restsOn : Option String := none
   question : Option Question := none
-  /-- Where its name stands. -/
+  /-- Why it must not be evaluated. -/
+  obstacle : Option String := none
+  isGoal : Bool := false
+  /-- Where its name stands, or the `sorry` of a goal. -/
   position : Position
+  /-- The first and the last line of its declaration. -/
+  lines : Option (Nat × Nat) := none
   deriving Inhabited
 
 /-- The name in reports. -/
 def reportedName (name : Name) : Name := (userName name).eraseMacroScopes
 
 /-- The statement of a `theorem_wanted`, whose type is `∀ binders, ProofWanted T`. -/
-private def wantedStatement? : Expr → Option Expr
+def wantedStatement? : Expr → Option Expr
   | .forallE name type body info => (wantedStatement? body).map (.forallE name type · info)
   | .mdata _ inner => wantedStatement? inner
   | .app (.const `ProofWanted [level]) statement =>
@@ -66,15 +76,18 @@ private def hasOwnCommand (all : Array DeclarationRange) (ranges : DeclarationRa
 private def audit (info : ConstantInfo) : MetaM (Status × Option String) := do
   -- It needs no axiom to prove itself by a recursion that does not end.
   if info.isUnsafe then return (.sorry, "`unsafe` code")
-  let some path ← assumptionOf? #[info.name] | return (.proved, none)
-  return (.sorry, if ← hasOwnSorry info.name then none else describeGap (path.drop 1))
+  let some path ← assumptionOf? info.name | return (.proved, none)
+  if ← hasOwnSorry info.name then return (.sorry, none)
+  return (.sorry, describeGap (← getEnv) (path.drop 1))
 
-/-- The module's statements in the order of the source. If `names` is given, only those. -/
-def findStatements (module : Name) (proved : Bool) (names : Option (Array String) := none) :
-    MetaM (Array Found) := do
+def constantsOf (env : Environment) (module : Name) : Array ConstantInfo :=
+  (env.getModuleIdx? module).elim #[] (env.header.moduleData[·.toNat]!.constants)
+
+/-- The statements among a module's `constants`, in the order of the source. If `names` is given,
+only those. -/
+def findStatements (constants : Array Name) (proved : Bool)
+    (names : Option (Array String) := none) : MetaM (Array Found) := do
   let env ← getEnv
-  let some index := env.getModuleIdx? module | throwError "the module `{module}` was not imported"
-  let constants := env.header.moduleData[index.toNat]!.constNames
   let allRanges ← constants.filterMapM fun name =>
     return (← findDeclarationRangesCore? name).map (·.range)
   let found ← constants.filterMapM fun name => withCurrHeartbeats do
@@ -88,7 +101,9 @@ def findStatements (module : Name) (proved : Bool) (names : Option (Array String
       let statement := if let some (.whether asked) := question then asked else statement
       let position := ranges.elim ⟨1, 0⟩ (·.selectionRange.pos)
       let levelParams := info.levelParams
-      return some { name, levelParams, statement, status, restsOn, question, position : Found }
+      let lines := ranges.map fun { range, .. } => (range.pos.line, range.endPos.line)
+      return some
+        { name, levelParams, statement, status, restsOn, question, position, lines : Found }
     if let some statement := wantedStatement? info.type then return ← found statement .wanted none
     unless ← isProp info.type do return none
     let (status, restsOn) ← audit info
@@ -103,8 +118,11 @@ def findStatements (module : Name) (proved : Bool) (names : Option (Array String
     a.position.lt b.position || (a.position == b.position && a.name.lt b.name)
 
 /-- Batteries before June 2026 elaborates `proof_wanted` and then forgets it. -/
-def hasForgetfulBatteries (env : Environment) : Bool :=
-  (env.getModuleIdx? `Batteries.Util.ProofWanted).any (isModuleInView env) &&
-    !env.contains `ProofWanted
+def warnOfForgetfulBatteries : ExportM Unit := do
+  let env ← getEnv
+  if (env.getModuleIdx? `Batteries.Util.ProofWanted).any (isModuleInView env) &&
+      !env.contains `ProofWanted then
+    warn "this version of Batteries keeps no trace of `proof_wanted` statements, so any that \
+      there are go unchecked; update Batteries, or state them with `sorry`"
 
 end LeanOracle.Export

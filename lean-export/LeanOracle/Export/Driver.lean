@@ -1,64 +1,20 @@
-import LeanOracle.Export.Digest
-import LeanOracle.Export.Statement
+module
+
+public import LeanOracle.Export.Request
 
 /-! Reads a request and writes the statements of compiled modules.
 
 The modules get an environment of their own, so that nothing of Lean's metaprogramming library can
 clash with the user's names or notation. -/
 
+public section
+
 namespace LeanOracle.Export
 
 open Lean
 
-structure Request where
-  /-- Each name as its components. -/
-  modules : Array (Array String)
-  proved : Bool
-  /-- If given, only the statements with these names. -/
-  names : Option (Array String)
-  bridges : Array String
-  operations : Array Operation
-  /-- The folders that hold the project's own compiled modules. -/
-  ownFolders : Array System.FilePath
-  /-- Library constants, each with the `digest` of a version of it. -/
-  digests : Array (String × String)
-  /-- The folder for the results. The module at position `i` gets its export in `i.json`, and its
-  warnings in `i.txt`. -/
-  out : System.FilePath
-  deriving FromJson
-
-def Request.moduleNames (request : Request) : Array Name :=
-  request.modules.map (·.foldl .str .anonymous)
-
-def Request.context (request : Request) : MetaM Context := do
-  let add {α} (map : NameMap (Array α)) (key : Name) (value : α) :=
-    map.insert key (((map.find? key).getD #[]).push value)
-  let mut context : Context := { operations := {}, bridges := {} }
-  for operation in request.operations do
-    for constant in operation.constants do
-      context := { context with operations := add context.operations constant.toName operation }
-  for name in request.bridges do
-    -- A project's bridges need not be imported by each of its modules.
-    if (← getEnv).contains name.toName then
-      let (head, bridge) ← loadBridge name.toName
-      context := { context with bridges := add context.bridges head bridge }
-  return context
-
-/-- `Export` in `src/export/mod.rs`. -/
-private def document (state : State) (statements : Array Statement) : Json :=
-  Json.mkObj [("format", 2), ("lean", versionString),
-    ("definitions", toJson state.definitions), ("statements", toJson statements)]
-
 /-- The exit status when the modules cannot be imported together. -/
 def importFailure : UInt32 := 3
-
-/-- Runs `action` on `env`, with nothing left over from any other. -/
-def runMeta (env : Environment) (action : MetaM α) : IO α := do
-  let options := Options.empty.setBool `pp.proofs false |>.setBool `pp.deepTerms true
-  let context : Core.Context :=
-    { fileName := "<export>", fileMap := default, options := maxRecDepth.set options 4000,
-      maxRecDepth := 4000 }
-  return (← action.run'.toIO context { env }).1
 
 /-- Reads the request that `args` names, imports its modules with `support`, and runs `k`. -/
 unsafe def withRequest (args : List String) (support : Name)
@@ -74,9 +30,13 @@ unsafe def withRequest (args : List String) (support : Name)
     IO.eprintln error
     return importFailure
   | .ok env =>
-    let origins := Origins.find env (← findOwnRoots request.ownFolders) request.digests
-    k request whole (originsExt.setState env origins)
+    k request whole (originsExt.setState env (← request.origins env request.ownFolders))
     return 0
+
+private def bareSorries? (constants : Array ConstantInfo) : Option Nat :=
+  let values := constants.filterMap fun info =>
+    (info.value? (allowOpaque := true)).filter (·.hasSorry)
+  if values.all (·.getLambdaBody.consumeMData.isSorry) then values.size else none
 
 /-- Writes the statements that `work` makes of each module. Each starts afresh, and sees only its
 own imports and those of the bridges. -/
@@ -89,8 +49,8 @@ unsafe def serve (args : List String) (support : Name)
       let (statements, state) ← runMeta env do
         if 1 < request.modules.size then enterView (#[module] ++ bridgeHomes ++ #[support])
         withCurrHeartbeats (((work request whole module).run context).run {})
-      IO.FS.writeFile (request.out / s!"{position}.json") (document state statements).compress
-      IO.FS.writeFile (request.out / s!"{position}.txt") ("\n".intercalate state.warnings.toList)
+      request.answer position state statements
+        { warnings := state.warnings, bareSorries := bareSorries? (constantsOf env module) }
 
 /-- Given a module, a function that adds to the export of each of its statements. -/
 abbrev Extension := Name → IO (Found → Statement → ExportM Statement)
@@ -98,11 +58,10 @@ abbrev Extension := Name → IO (Found → Statement → ExportM Statement)
 unsafe def run (args : List String) (support : Name := `LeanOracle.Support.Grundy)
     (extension : Extension := fun _ => pure fun _ => pure) : IO UInt32 :=
   serve args support fun request _ module => do
-    if hasForgetfulBatteries (← getEnv) then
-      warn "this version of Batteries keeps no trace of `proof_wanted` statements, so any that \
-        there are go unchecked; update Batteries, or state them with `sorry`"
+    warnOfForgetfulBatteries
     let extend ← extension module
-    (← findStatements module request.proved request.names).mapM fun found =>
+    let constants := (constantsOf (← getEnv) module).map (·.name)
+    (← findStatements constants request.proved request.names).mapM fun found =>
       exportStatement module found >>= extend found
 
 end LeanOracle.Export

@@ -1,8 +1,12 @@
-import LeanOracle.Export.Arithmetic
-import LeanOracle.Export.Sets
-import LeanOracle.Export.View
+module
+
+public import LeanOracle.Export.Arithmetic
+public import LeanOracle.Export.Sets
+public import LeanOracle.Export.View
 
 /-! Reads hypotheses as equations for a function or a set. -/
+
+public section
 
 namespace LeanOracle.Export
 

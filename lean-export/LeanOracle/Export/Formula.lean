@@ -1,7 +1,11 @@
-import LeanOracle.Export.Translate
+module
+
+public import LeanOracle.Export.Translate
 
 /-! A proposition's outline and text, from which cases are explained. `src/export/statement.rs` has
 the same types. -/
+
+public section
 
 namespace LeanOracle.Export
 
@@ -37,7 +41,7 @@ inductive Formula
   | atom (text : String) (term : Term) (shown : Array Subterm)
   deriving Inhabited
 
-private partial def Formula.json (formula : Formula) : Json :=
+partial def Formula.json (formula : Formula) : Json :=
   let _ : ToJson Formula := ⟨json⟩
   let (text, form) := match formula with
     | .and text parts => (text, tagged "and" parts)

@@ -1,7 +1,11 @@
-import LeanOracle.Bridge.Game
-import LeanOracle.Export.Specialise
+module
+
+public import LeanOracle.Bridge.Game
+public import LeanOracle.Export.Specialise
 
 /-! All that the exporter knows of impartial games. -/
+
+public section
 
 namespace LeanOracle.Export
 
@@ -22,6 +26,9 @@ private def unfoldGrundy (call : Expr) : ExportM Term := do
 lemmas and instances were in view. -/
 private initialize proofs : IO.Ref (Std.HashMap (Name × Array (Array Nat)) (Option Bridge)) ←
   IO.mkRef {}
+
+/-- The same name may mean another relation in the next file. -/
+def forgetGames : IO Unit := proofs.set {}
 
 /-- The Sprague–Grundy theorem for `name`, if that is the equivalence of two games. -/
 private def proveBridge (name : Name) : MetaM (Option Bridge) := withDefault do

@@ -1,6 +1,10 @@
-import LeanOracle.Export.Specialise
+module
+
+public import LeanOracle.Export.Specialise
 
 /-! Inductive types: constructors, projections, recursors, domains and predicates. -/
+
+public section
 
 namespace LeanOracle.Export
 

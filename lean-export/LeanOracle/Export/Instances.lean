@@ -1,6 +1,10 @@
-import LeanOracle.Export.Assumption
+module
+
+public import LeanOracle.Export.Assumption
 
 /-! Instances: the one that Lean finds, and whether one is the library's. -/
+
+public section
 
 namespace LeanOracle.Export
 

@@ -1,7 +1,11 @@
-import LeanOracle.Export.Binding
-import LeanOracle.Export.Signature
+module
+
+public import LeanOracle.Export.Binding
+public import LeanOracle.Export.Signature
 
 /-! Recognises the library operations that the evaluator implements natively. -/
+
+public section
 
 namespace LeanOracle.Export
 

@@ -1,7 +1,9 @@
-import LeanOracle.Export.Bridges
-import LeanOracle.Export.Native
-import LeanOracle.Export.Premises
-import LeanOracle.Export.TypeVariables
+module
+
+public import LeanOracle.Export.Bridges
+public import LeanOracle.Export.Native
+public import LeanOracle.Export.Premises
+public import LeanOracle.Export.TypeVariables
 
 /-!
 Takes a statement apart into claims, each with variables, hypotheses and a conclusion. The search,
@@ -11,6 +13,8 @@ the lemmas and their verifier all see the claims that this file makes.
 `Fin (card_α + 1)` with its usual instance. The first is `P l`, at the path `[left]`. The second is
 `Q l n`, with `n` as a third variable, at `[right]`.
 -/
+
+public section
 
 namespace LeanOracle.Export
 
@@ -37,6 +41,8 @@ structure Opened extends Premises where
   wanted : Option (List Step) := none
   /-- Whether the value of a `let` is put in place of its variable, as a lemma needs. -/
   inlinesLets : Bool := false
+  /-- Whether every leading `let` is opened. In a goal, hypotheses may follow one. -/
+  opensLets : Bool := false
 
 /-- The body of a named proposition, unless it has a better way to be evaluated. -/
 private def unfoldNamed? (e : Expr) : ExportM (Option Expr) := do
@@ -101,7 +107,8 @@ where
   go (opened : Opened) (e : Expr) : ExportM (Array α) := do
     let e := e.consumeMData.headBeta
     if let .forallE name type body info := e then return ← introduce opened name type body info
-    unless ← opened.wanted.elim (hidesVariable e) (pure <| !·.isEmpty) do
+    let goesOn := pure (opened.opensLets && e.isLet) <||> hidesVariable e
+    unless ← opened.wanted.elim goesOn (pure <| !·.isEmpty) do
       return #[← k { opened with conclusion := e }]
     if let some (left, right) := e.and? then
       return ← #[(Step.left, left), (.right, right)].flatMapM fun (step, side) =>

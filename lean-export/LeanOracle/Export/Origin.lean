@@ -1,6 +1,10 @@
-import LeanOracle.Bridge.Shape
+module
+
+public import LeanOracle.Bridge.Shape
 
 /-! Which constants are the library's, and so mean what the evaluator takes them to mean. -/
+
+public section
 
 namespace LeanOracle.Export
 
@@ -15,9 +19,16 @@ structure Origins where
   ownRoots : List Name := []
   /-- The constants under those roots that are defined exactly as in the library. -/
   unchanged : NameSet := {}
+  /-- The definitions of the current file that have an error. -/
+  broken : NameSet := {}
+  /-- The names of those that an error kept from being declared, without namespaces. -/
+  lost : Array String := #[]
   deriving Inhabited
 
-initialize originsExt : EnvExtension Origins ← registerEnvExtension (pure {})
+def Origins.hasError (origins : Origins) (name : Name) : Bool :=
+  origins.broken.contains name || origins.lost.any (name.isStr && name.getString! == ·)
+
+initialize originsExt : EnvExtension Origins ← registerEnvExtension (pure {}) (asyncMode := .local)
 
 /-- The module that declares `name`, if it is an imported one. -/
 def homeOf? (env : Environment) (name : Name) : Option Name :=
@@ -27,7 +38,7 @@ def homeOf? (env : Environment) (name : Name) : Option Name :=
 free to give `Nat.Prime` or `Finset` a meaning of its own, even in a module called `Mathlib`. -/
 def isLibrary (env : Environment) (name : Name) : Bool :=
   (homeOf? env name).any fun module =>
-    let { ownRoots, unchanged } := originsExt.getState env
+    let { ownRoots, unchanged, .. } := originsExt.getState env
     if ownRoots.contains module.getRoot then unchanged.contains name
     else Bridge.libraryRoots.contains module.getRoot || module == `LeanOracle.Support.Grundy
 

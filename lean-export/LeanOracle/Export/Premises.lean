@@ -1,7 +1,11 @@
-import LeanOracle.Export.Recurrence
-import LeanOracle.Export.Representation
+module
+
+public import LeanOracle.Export.Recurrence
+public import LeanOracle.Export.Representation
 
 /-! A claim's variables and hypotheses, and the functions and sets that the hypotheses define. -/
+
+public section
 
 namespace LeanOracle.Export
 

@@ -1,7 +1,11 @@
-import LeanOracle.Export.View
+module
+
+public import LeanOracle.Export.View
 
 /-! Statements in which `sorry` stands for an unknown answer, as in `answer(sorry) ↔ P`. They ask
 whether `P` holds, and assert nothing. -/
+
+public section
 
 namespace LeanOracle.Export
 

@@ -1,6 +1,10 @@
-import LeanOracle.Export.Binding
+module
+
+public import LeanOracle.Export.Binding
 
 /-! Quotients. Each class is represented by one member, so that equal classes look alike. -/
+
+public section
 
 namespace LeanOracle.Export
 

@@ -1,7 +1,11 @@
-import LeanOracle.Export.Equation
+module
+
+public import LeanOracle.Export.Equation
 
 /-! Solves recurrences. Where the rules cover every point and use only earlier ones, exactly one
 function follows them, so they need not be tested. -/
+
+public section
 
 namespace LeanOracle.Export
 

@@ -1,6 +1,10 @@
-import LeanOracle.Export.Context
+module
+
+public import LeanOracle.Export.Context
 
 /-! How Lean's types are represented at run time. -/
+
+public section
 
 namespace LeanOracle.Export
 

@@ -1,6 +1,10 @@
-import LeanOracle.Export.Origin
+module
+
+public import LeanOracle.Export.Origin
 
 /-! Mathlib's `Set α` is `α → Prop` in some versions, and a structure with that field in others. -/
+
+public section
 
 namespace LeanOracle.Export
 

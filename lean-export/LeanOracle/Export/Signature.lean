@@ -1,7 +1,11 @@
-import LeanOracle.Export.Representation
+module
+
+public import LeanOracle.Export.Representation
 
 /-! Compares the signature of a native operation with the type of a constant, so that a version of
 the library with other arguments is unfolded and not misread. -/
+
+public section
 
 namespace LeanOracle.Export
 

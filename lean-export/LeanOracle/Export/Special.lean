@@ -1,11 +1,15 @@
-import LeanOracle.Export.Bridges
-import LeanOracle.Export.Native
-import LeanOracle.Export.Quotient
-import LeanOracle.Export.Sets
-import LeanOracle.Export.Specialise
+module
+
+public import LeanOracle.Export.Bridges
+public import LeanOracle.Export.Native
+public import LeanOracle.Export.Quotient
+public import LeanOracle.Export.Sets
+public import LeanOracle.Export.Specialise
 
 /-! Constants with a rule of their own: logic, well-founded recursion, loops and a few of
 Mathlib's. -/
+
+public section
 
 namespace LeanOracle.Export
 

@@ -1,6 +1,10 @@
-import LeanOracle.Export.Binding
+module
+
+public import LeanOracle.Export.Binding
 
 /-! Top-level definitions: one for each constant and choice of its static arguments. -/
+
+public section
 
 namespace LeanOracle.Export
 

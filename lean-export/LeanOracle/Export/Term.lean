@@ -1,6 +1,10 @@
-import Lean.Data.Json
+module
+
+public import Lean.Data.Json
 
 /-! The export's terms. `src/export/term.rs` defines what each one means. -/
+
+public section
 
 namespace LeanOracle.Export
 
@@ -20,7 +24,7 @@ inductive Ty
 /-- A variant of a Rust enum that has one field. -/
 def tagged [ToJson α] (tag : String) (content : α) : Json := Json.mkObj [(tag, toJson content)]
 
-private partial def Ty.json : Ty → Json
+partial def Ty.json : Ty → Json
   | .nat => "nat" | .int => "int" | .rat => "rat" | .real => "real"
   | .bool => "bool" | .unit => "unit" | .domain => "domain" | .any => "any"
   | .tuple fields => tagged "tuple" (fields.map json)
@@ -76,7 +80,7 @@ inductive Term
   | bug (message : String)
   deriving Inhabited
 
-private partial def Term.json (term : Term) : Json :=
+partial def Term.json (term : Term) : Json :=
   let _ : ToJson Term := ⟨json⟩
   match term with
   | .unit => "unit"

@@ -1,10 +1,14 @@
-import LeanOracle.Export.Bridges
-import LeanOracle.Export.Inductive
-import LeanOracle.Export.Native
-import LeanOracle.Export.Special
-import LeanOracle.Export.Unfold
+module
+
+public import LeanOracle.Export.Bridges
+public import LeanOracle.Export.Inductive
+public import LeanOracle.Export.Native
+public import LeanOracle.Export.Special
+public import LeanOracle.Export.Unfold
 
 /-! Translates an elaborated term, by choosing the rule for its head. -/
+
+public section
 
 namespace LeanOracle.Export
 
@@ -44,7 +48,10 @@ private def translateConstant (f : Expr) (args : Array Expr) :
     saturate f args (info.numParams + info.numIndices) <|
       translateInductive f info args
   | .opaqueInfo _ => unsupported s!"`{userName name}`, which is `opaque` or `partial`"
-  | _ => unsupported s!"`{userName name}`, which has no definition"
+  | _ =>
+    unless (← getEnv).header.isModule do
+      return ← unsupported s!"`{userName name}`, which has no definition"
+    unsupported s!"`{userName name}`, whose definition a `module` sees only with `import all`"
 
 private def translatePi (e : Expr) : ExportM Term := do
   let .forallE name type body _ := e | throwError "not a function type"

@@ -1,6 +1,10 @@
-import LeanOracle.Export.Context
+module
+
+public import LeanOracle.Export.Context
 
 /-! Chooses concrete types for a statement's type variables. -/
+
+public section
 
 namespace LeanOracle.Export
 

@@ -1,6 +1,10 @@
-import LeanOracle.Export.Specialise
+module
+
+public import LeanOracle.Export.Specialise
 
 /-! Definitions: inlined when they are only notation for something else, and called otherwise. -/
+
+public section
 
 namespace LeanOracle.Export
 
@@ -30,7 +34,7 @@ private def definingValue (info : DefinitionVal) (levels : List Level) : MetaM E
   if info.value.getUsedConstants.any isOpaque && isInView env equation then
     if let .thmInfo { type, .. } ← getConstInfo equation then
       let states := type.getForallBody.eq?.any (·.2.1.isAppOf info.name)
-      if states && (← assumptionOf? #[equation]).isNone then return ← rightSide equation levels
+      if states && (← assumptionOf? equation).isNone then return ← rightSide equation levels
   return info.value.instantiateLevelParams info.levelParams levels
 
 /-- For an eliminator such as a matcher, the positions of the values that it inspects. Its other

@@ -1,4 +1,6 @@
-import Lean
+module
+
+public import Lean
 
 /-! Lets one module see only what it imports.
 
@@ -7,12 +9,15 @@ An export is cached under the module's own imports, so no instance, notation or 
 neighbour may play a part in it. Each table that is searched is therefore loaded again, from the
 module's own imports in their own order. -/
 
+public section
+
 namespace LeanOracle.Export
 
 open Lean
 
 /-- The indices of the modules in view, in the order of their import. Without it, all are. -/
-private initialize viewExt : EnvExtension (Option (Array Nat)) ← registerEnvExtension (pure none)
+private initialize viewExt : EnvExtension (Option (Array Nat)) ←
+  registerEnvExtension (pure none) (asyncMode := .local)
 
 /-- Each table as it was last loaded, with the modules that added to it. Neighbours often have the
 same imports. -/

@@ -1,7 +1,11 @@
-import Lean
+module
+
+public import Lean
 
 /-! Limits on the work of an export. They count heartbeats, which are small allocations, so they
 bound memory too and do not depend on how busy the machine is. -/
+
+public section
 
 namespace LeanOracle.Export
 

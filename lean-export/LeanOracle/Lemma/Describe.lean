@@ -40,7 +40,7 @@ private def recipe (planners : Array (Expr → ExportM ProofPlan)) (module : Nam
     ExportM Recipe := do
   let env ← getEnv
   let statement := lowerUniverses found.levelParams found.statement
-  if let some path ← assumption? statement then throwError describeAssumption path
+  if let some path ← assumption? statement then throwError describeAssumption (← getEnv) path
   let .str «namespace» base := userName found.name | throwError "its name ends in a number"
   let plans ← plansFor planners statement
   withCurrHeartbeats do

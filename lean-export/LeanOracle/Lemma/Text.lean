@@ -1,6 +1,10 @@
-import LeanOracle.Support.Tactic.Private
+module
+
+public import LeanOracle.Support.Tactic.Private
 
 /-! Prints terms for a lemma file. A text is kept only if Lean reads it back as the same term. -/
+
+public section
 
 namespace LeanOracle.Lemma
 

@@ -149,7 +149,8 @@ unsafe def runVerify (path : String) : IO UInt32 := do
   let imports := request.imports.map ({ module := nameOf · })
   let env ← importModules imports {} (leakEnv := true) (loadExts := true)
   let verifyAll : MetaM (Array (Option String)) := do
-    let statements ← Export.findStatements (nameOf request.source) (proved := true)
+    let constants := (Export.constantsOf env (nameOf request.source)).map (·.name)
+    let statements ← Export.findStatements constants (proved := true)
     request.items.mapM fun item =>
       tryCatchRuntimeEx (withCurrHeartbeats do verify statements item; return none)
         fun error => some <$> error.toMessageData.toString

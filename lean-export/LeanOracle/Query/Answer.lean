@@ -101,7 +101,7 @@ private def exportFunction (module : Name) (name : String) (f : Expr) (moves : O
     (reading : String) : ExportM Statement := do
   startStatement
   for e in #[f] ++ moves.toArray do
-    if let some path ← assumption? e then throwError describeAssumption path
+    if let some path ← assumption? e then throwError describeAssumption (← getEnv) path
   let finish (xs : Array Expr) (body : Expr) : ExportM Statement := do
     if (← isProof body) || (← isType body <&&> not <$> isProp body) then
       throwError "it is a proof or a type, which has no value to show"
@@ -113,7 +113,11 @@ private def exportFunction (module : Name) (name : String) (f : Expr) (moves : O
 /-- The term first. For a formula about a game, the project's families of games follow. -/
 private def statements (module : Name) (question : Question) : ExportM (Array Statement) := do
   if question.reading == "statement" then
-    let claims ← claimsOf question.term (← elaborate question.term)
+    let claim ← elaborate question.term
+    let claims ← match ← assumption? claim with
+      | none => claimsOf question.term claim
+      | some path =>
+        pure (noClaims question.term (.unsupported (describeAssumption (← getEnv) path)))
     return #[← statement module question.term claims .null]
   let (f, moves) ← inScopeOf module (question.opened.map (·.toName)) do
     return (← elaborate question.term, ← question.moves.mapM elaborate)

@@ -1,9 +1,8 @@
 module
 
-public import LeanOracle.Support.Table
+public import LeanOracle.Support.Tactic.Refutation
 public meta import LeanOracle.Support.Tactic.Entries
 public meta import LeanOracle.Support.Tactic.Private
-public meta import LeanOracle.Support.Tactic.Refute
 
 /-! # The tactics and commands of lemma files -/
 
@@ -13,19 +12,6 @@ namespace LeanOracle.Tactic
 
 open Lean Meta Elab
 
-/-- Checked tables, theorems that rewrite a notion into one that can be evaluated, and witnesses
-that are too large to search for. -/
-syntax aids := " using " "[" (ident <|> num),* "]"
-
-private def readAids (aids? : Option (TSyntax ``aids)) : MetaM Context := do
-  let some aids := aids? | return {}
-  let (ids, numerals) := aids.raw[2].getSepArgs.partition (·.isIdent)
-  let names ← ids.mapM (realizeGlobalConstNoOverloadWithInfo ·)
-  let env ← getEnv
-  let (tables, rules) := names.partition fun name =>
-    (env.find? name).any (·.type.isAppOf ``Table.Solves)
-  return { tables, rules, hints := numerals.toList.filterMap (·.isNatLit?) }
-
 /-- Proves a statement whose variables are all bounded, by having the kernel try every case. -/
 elab "decide_finite" aids:(aids)? : tactic => Tactic.liftMetaFinishingTactic fun goal => do
   let hypotheses := (← getLCtx).foldl (init := #[]) fun found decl =>
@@ -34,13 +20,6 @@ elab "decide_finite" aids:(aids)? : tactic => Tactic.liftMetaFinishingTactic fun
   let arguments ← hypotheses.filterM (notM <| ·.fvarId!.isLetVar)
   let context ← readAids aids
   goal.assign (mkAppN (← withLCtx {} #[] (proveByTest context claim)) arguments)
-
-/-- Proves the negation of a statement, from the values of its variables at which it fails. -/
-elab "refute_at " "[" values:term,* "]" aids:(aids)? : tactic =>
-  Tactic.closeMainGoalUsing `refute_at fun goal _ => do
-    let some claim := (← instantiateMVars goal).consumeMData.not?
-      | throwError "the goal is not a negation"
-    refute (← readAids aids) claim (values.getElems.toList.map (·.raw))
 
 /-- Runs `declare` on the full name for `id`. In a module it is private, for `import all`. -/
 private def declaring (id : Ident) (declare : Name → TermElabM Unit) : Command.CommandElabM Unit :=

@@ -128,7 +128,8 @@ impl<'a> Drafts<'a> {
                 Finding::Held(held.into())
             }
         };
-        let recipe = match &statement.lemma {
+        // Its tables must refer to definitions by their numbers in `alone`.
+        let recipe = match &rerun.statement().lemma {
             Some(Lemma::Recipe(recipe)) if !recipe.plans.is_empty() => recipe,
             Some(Lemma::Recipe(_)) => bail!("the export has no way to prove it"),
             Some(Lemma::Obstacle(reason)) => bail!("{reason}"),

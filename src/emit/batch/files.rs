@@ -11,7 +11,7 @@ use crate::emit::folder::{self, File};
 use crate::emit::shared::{SUPPORT, Scope};
 use crate::emit::templates;
 use crate::emit::verify::Source;
-use crate::lean::embedded;
+use crate::lean::{Workspace, embedded};
 
 impl Batch<'_> {
     /// The lemma file, and the generated files that it imports.
@@ -107,7 +107,11 @@ impl Batch<'_> {
                 });
             }
         }
-        if self.lemmas().next().is_some() {
+        // A project that requires the package has the support library, and Lean would find only one.
+        let has_package = |lemma: &LemmaFile| {
+            (lemma.scope.origin.workspace.as_ref()).is_some_and(Workspace::has_package)
+        };
+        if !self.lemmas().all(has_package) {
             let support = embedded::closure(&[SUPPORT]);
             files.extend(
                 support

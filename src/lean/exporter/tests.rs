@@ -8,6 +8,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::*;
+use crate::export::Export;
 use crate::lean::Options;
 use crate::limits::Limits;
 use crate::plan::Range;
@@ -21,6 +22,9 @@ fn workspace() -> (Workspace, TempDir) {
         timeout: Duration::from_secs(900),
         jobs: 1,
         no_cache: false,
+        keeps_exports: true,
+        memory_mb: None,
+        residents: Default::default(),
     };
     let folder = tempfile::tempdir().unwrap();
     (
@@ -89,7 +93,7 @@ fn decidable_may_be_a_structure() {
 
     // The usual support module would bring in the real prelude.
     let main = folder.join("Main.lean");
-    let text = "import LeanOracle.Export.Driver\n\
+    let text = "import LeanOracle.Export\n\
         unsafe def main (args : List String) := LeanOracle.Export.run args `Batteries\n";
     std::fs::write(&main, text).unwrap();
     let mut lean = workspace.lean(&[&library, folder]);

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 pub use picture::Picture;
 
+use super::finding::tally;
 use crate::insight::{Insight, Witness};
 use crate::report::{Finding, Report};
 
@@ -24,7 +25,9 @@ pub struct Extras {
 
 /// `extras` has an entry for each finding.
 pub fn page(title: &str, lean: &str, report: &Report, extras: &[Extras]) -> Result<String> {
-    let tally = report.tally().into_iter().filter(|(_, count)| *count > 0);
+    let tally = tally(report.findings.iter())
+        .into_iter()
+        .filter(|(_, count)| *count > 0);
     let statements: Vec<_> = report.findings.iter().zip(extras).map(statement).collect();
     let context = json!({
         "title": title,
@@ -62,7 +65,8 @@ fn statement((finding, extras): (&Finding, &Extras)) -> Value {
     });
     let doc = extras.doc.as_deref().unwrap_or_default().trim();
     json!({
-        "name": finding.subject.name,
+        "name": finding.subject.title(),
+        "is_goal": finding.subject.goal,
         "place": finding.subject.place(),
         "text": finding.subject.text,
         // Every other piece is code.

@@ -83,7 +83,7 @@ pub const MATHLIB: &[Quantifier] = &[
     (FINSET, "@ ⊆ {$S, $S}", "($N ∈ @ ∨ Finset.card @ = $S)"),
     (
         FINSET,
-        "(Finset.card @ ≤ 2 ∧ ∀ y ∈ @, y < $S)",
+        "(Finset.card @ ≤ 2 ∧ @ ⊆ Finset.range $S)",
         "Finset.sum @ id = $N",
     ),
     (MULTISET, "@ ≤ {$S, $S}", "Multiset.sum @ = $N"),

@@ -54,6 +54,7 @@ agree vectors := fun (a b : ℤ) => List.ofFn ![a, b, a]
 restate prime := @Nat.prime_iff
 restate unit := @isUnit_iff_ne_zero ℚ _
 restate real_field := @mul_inv_cancel₀ ℝ _
+restate real_group := @neg_add_cancel ℝ _
 restate real_order := @sq_lt_one_iff_abs_lt_one ℝ _ _ _
 restate real_casts := @Nat.cast_le ℝ _ _ _ _ _
 restate finsupp := @Nat.factorization_mul

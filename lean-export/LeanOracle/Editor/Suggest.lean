@@ -1,0 +1,118 @@
+module
+
+public import LeanOracle.Editor.Search
+public import LeanOracle.Lemma.Text
+
+/-! The edits that are offered for a false goal. Each is tried before it is offered. -/
+
+public section
+
+namespace LeanOracle.Editor
+
+open Lean Meta Elab Export
+
+structure Edit where
+  title : String
+  range : Lean.Syntax.Range
+  text : String
+
+/-- The `:` before `stated`, if that is the type in a declaration's signature. -/
+private def colonOf? (command stated : Syntax) : Option String.Pos.Raw := do
+  let signature ← command.find? fun part =>
+    [``Parser.Command.declSig, ``Parser.Command.optDeclSig].contains part.getKind
+  let typeSpec ← signature[1].find? (·.isOfKind ``Parser.Term.typeSpec)
+  guard (typeSpec[1].getRange? == stated.getRange?)
+  typeSpec[0].getPos?
+
+/-- Puts `condition` before the proposition at `site`: as a binder in a signature, and with an arrow
+elsewhere. -/
+private def insertion? (command : Syntax) (site : Site) (condition : String) :
+    MetaM (Option Edit) := do
+  let title := s!"Add the hypothesis {condition}"
+  let some range := site.info.stx.getRange? | return none
+  if let some colon := colonOf? command site.info.stx then
+    let name := site.info.lctx.getUnusedName `h
+    return some { title, range := ⟨colon, colon⟩, text := s!"({name} : {condition}) " }
+  let stated := String.Pos.Raw.extract (← getFileMap).source range.start range.stop
+  let bare := s!"{condition} → {stated}"
+  let isArrow := (Parser.runParserCategory (← getEnv) `term bare).toOption.any
+    (·.isOfKind ``Parser.Term.arrow)
+  return some { title, range, text := if isArrow then bare else s!"{condition} → ({stated})" }
+
+/-- Adds the hypothesis that repairs the goal, where `command` states it. `trees` record its terms.
+A goal that a tactic made is stated nowhere, and gets no edit. -/
+def repair? (command : Syntax) (trees : Array InfoTree) (found : Found) (answer : Answer)
+    (options : Array String) : MetaM (Option Edit) := do
+  let some condition := answer.repair | return none
+  let map ← getFileMap
+  let isEarlier (stx : Syntax) := (stx.getRange? (canonicalOnly := true)).any fun range =>
+    !found.position.lt (map.toPosition range.stop)
+  for site in trees.flatMap (sites (isEarlier ·.stx)) do
+    Core.checkInterrupted
+    let stated := site.info.expr
+    let some (some closed) ← site.close do
+      return if ← pure !site.info.isBinder <&&> isProp stated then some stated else none
+      | continue
+    unless ← pure !closed.hasExprMVar <&&> withReducible (isDefEq closed found.statement) do
+      continue
+    -- Under `∀ n, P n`, a condition on `n` can be read only at the inner site.
+    let some (some statement) ← site.close do
+      mkArrow (← Lemma.readTerm condition (some (.sort .zero))) stated
+      | continue
+    unless ["holds", "supported"].contains (← search { found with statement } options).verdict do
+      return none
+    return ← insertion? command site condition
+  return none
+
+/-- The arguments of `refute_at` for the counterexample. -/
+private def arguments (found : Found) (answer : Answer) : MetaM (Array String) := do
+  let ofClaim (opened : Opened) : ExportM (Array String) := opened.slots.mapM fun
+    | .variable x => do
+      let name ← ((opened.unknowns.find? (·.x == x)).bind (·.name)).elim (display x) pure
+      return ((answer.values.find? (·.1 == name)).map (·.2)).getD "_"
+    | .type type => Lemma.printTerm type
+    | .side step => pure (if step == .left then "And.left" else "And.right")
+  let statement := lowerUniverses found.levelParams found.statement
+  let (claims, _) ← exporting (withClaims statement ofClaim { opensLets := found.isGoal })
+  return claims[answer.claim]!
+
+/-- Puts a proof that the goal is false before `command`, if the kernel accepts one. -/
+def refutation? (command : Syntax) (found : Found) (answer : Answer) : MetaM (Option Edit) := do
+  let some start := command.getPos? | return none
+  let negation := mkNot (lowerUniverses found.levelParams found.statement)
+  let (stated, scope) ← Lemma.faithfully (← getCurrNamespace) negation do
+    let text ← Lemma.printTerm negation 80
+    return (text.replace "\n" "\n    ", text)
+  let proof := s!"by\n  refute_at [{", ".intercalate (← arguments found answer).toList}]"
+  withoutModifyingEnv <| withOptions (Elab.async.set · false) do
+    modifyEnv (·.unlockAsync)
+    if scope.classical then activateScoped `Classical
+    let type ← Lemma.readTerm stated
+    let value ← Lemma.readTerm proof type
+    addDecl (.thmDecl { name := ← mkFreshUserName `refutation, levelParams := [], type, value })
+    if (← assumption? value).isSome then return none
+    let opening := if scope.classical then "open scoped Classical in\n" else ""
+    let text := s!"{opening}example : {stated} := {proof}\n\n"
+    return some { title := "Insert a proof that it is false", range := ⟨start, start⟩, text }
+
+/-- The edits that can be found and tried within so many milliseconds. -/
+def edits (command : Syntax) (trees : Array InfoTree) (found : Found) (answer : Answer)
+    (options : Array String) (milliseconds : Nat) : MetaM (Array Edit) := do
+  let deadline := (← IO.monoMsNow) + milliseconds
+  let messages ← Core.getMessageLog
+  #[repair? command trees found answer options, refutation? command found answer].filterMapM
+    fun find => do
+      let attempt := tryCatchRuntimeEx (withCurrHeartbeats find) fun _ => pure none
+      let edit ← within? (deadline - (← IO.monoMsNow)) (withLCtx {} #[] attempt)
+      Core.setMessageLog messages
+      return edit.join
+
+/-- The verdict, and a link that applies each edit. -/
+def message (ref : Syntax) (answer : Answer) (edits : Array Edit) : CoreM MessageData :=
+  edits.foldlM (init := m!"{answer.text}") fun message { title, range, text } => do
+    let suggestion : Hint.Suggestion := {
+      suggestion := text, span? := some (.ofRange range), diffGranularity := .none
+      toCodeActionTitle? := some fun _ => s!"Try this: {title}" }
+    return m!"{message}\n\nTry this:{← Hint.mkSuggestionsMessage #[suggestion] ref none false}"
+
+end LeanOracle.Editor
