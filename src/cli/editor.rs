@@ -111,7 +111,9 @@ impl Editor {
 
 /// A variable that a formula gives is left out, for Lean to work out.
 fn values(statement: &Statement, case: &Case) -> Vec<(String, String)> {
-    let variables = &statement.claims[case.claim].variables;
+    let variables = statement
+        .claim(case.claim)
+        .map_or(&[][..], |own| &own.variables);
     let is_free = |name: &String| {
         (variables.iter()).any(|variable| variable.name == *name && variable.formula.is_none())
     };

@@ -1,6 +1,5 @@
 //! `α ≃ β` for finite types. Every bijection is of size 0.
 
-use fastrand::Rng;
 use itertools::Itertools;
 
 use super::{Functions, Proofs};
@@ -41,10 +40,6 @@ impl Kind for Bijections {
             }
         }
         Ok(Listing::whole(values))
-    }
-
-    fn sample(&self, cx: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
-        cx.pick(self.clone(), size, rng)
     }
 
     fn print(&self, _: &mut Context, value: &Value) -> Eval<Syntax> {

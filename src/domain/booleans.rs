@@ -1,7 +1,5 @@
 //! `Bool` and `Prop`.
 
-use fastrand::Rng;
-
 use crate::value::{Cardinality, Context, Eval, Kind, Listing, Syntax, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,10 +19,6 @@ impl Kind for Booleans {
 
     fn list(&self, _: &mut Context, _: Option<u64>) -> Eval<Listing> {
         Ok(Listing::whole([false, true].map(Value::Bool)))
-    }
-
-    fn sample(&self, cx: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
-        cx.pick(*self, size, rng)
     }
 
     fn print(&self, _: &mut Context, value: &Value) -> Eval<Syntax> {

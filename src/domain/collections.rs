@@ -1,8 +1,6 @@
 //! Lists, multisets and finsets. Each is at least as large as its length. The sizes of the elements
 //! add up, except in a finset, where only the largest counts.
 
-use fastrand::Rng;
-
 use crate::value::{Cardinality, Context, Domain, Eval, Kind, Listing, Stop, Syntax, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,11 +16,21 @@ pub struct Collections(pub Arrangement, pub Domain);
 
 impl Arrangement {
     /// Among sorted elements, the first that may follow the one at `last`.
-    pub fn first_after(self, last: usize) -> usize {
+    fn first_after(self, last: usize) -> usize {
         match self {
             Self::List => 0,
             Self::Multiset => last,
             Self::Finset => last + 1,
+        }
+    }
+
+    /// Whether the first two elements of a collection stand as they must.
+    pub fn is_kept_by(self, collection: &Value) -> bool {
+        let mut items = collection.parts();
+        match (self, items.next(), items.next()) {
+            (Self::Multiset, Some(first), Some(second)) => first <= second,
+            (Self::Finset, Some(first), Some(second)) => first < second,
+            _ => true,
         }
     }
 
@@ -96,15 +104,29 @@ impl Kind for Collections {
         Ok(Listing::new(values.collect(), complete))
     }
 
-    fn sample(&self, cx: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
-        let mut items = Vec::new();
-        for _ in 0..rng.u64(size / 2..=size) {
-            items.extend(cx.sample(&self.1, size * 2 / 3, rng)?);
+    /// Without a half, a quarter, … of its elements, and then with one of them simpler.
+    fn simpler(&self, cx: &mut Context, value: &Value) -> Eval<Vec<Value>> {
+        let (items, mut found) = (value.items()?, Vec::new());
+        let mut add = |old: std::ops::Range<usize>, new: &[Value]| {
+            found.push(
+                self.0
+                    .collect([&items[..old.start], new, &items[old.end..]].concat()),
+            );
+        };
+        for length in
+            std::iter::successors(Some(items.len()), |own| Some(own / 2)).take_while(|own| *own > 0)
+        {
+            (0..=items.len() - length)
+                .step_by(length)
+                .for_each(|at| add(at..at + length, &[]));
         }
-        if self.0 != Arrangement::List {
-            items = cx.map(items, Context::ground)?;
+        for (at, item) in items.iter().enumerate() {
+            for simpler in cx.simpler(&self.1, item)? {
+                cx.reserve(items.len())?;
+                add(at..at + 1, &[simpler]);
+            }
         }
-        Ok(Some(self.0.collect(items)))
+        Ok(found)
     }
 
     fn print(&self, _: &mut Context, value: &Value) -> Eval<Syntax> {

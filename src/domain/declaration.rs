@@ -17,6 +17,9 @@ pub enum FieldRole {
     /// An instance that is unique if it exists, such as `Decidable p`; its proposition says
     /// whether it does.
     Instance,
+    /// No field, but the condition on which a constructor of an indexed family gives these indices.
+    /// It comes last, and values have no place for it.
+    Index,
 }
 
 impl FieldRole {
@@ -37,24 +40,34 @@ pub struct Declaration {
 #[derive(Debug)]
 pub struct Constructor {
     pub name: String,
-    pub fields: Vec<(String, FieldRole)>,
+    pub fields: Vec<Field>,
+    /// Further fields to print, as `name := text`. The texts mention the others by their names.
+    pub computed: Vec<String>,
     /// Where its fields start among those of all constructors.
     first: usize,
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub name: String,
+    pub role: FieldRole,
+    pub is_implicit: bool,
 }
 
 impl Declaration {
     pub fn new(
         name: String,
         is_positional: bool,
-        constructors: Vec<(String, Vec<(String, FieldRole)>)>,
+        constructors: Vec<(String, Vec<Field>, Vec<String>)>,
     ) -> Self {
         let mut end = 0;
-        let constructors = constructors.into_iter().map(|(name, fields)| {
+        let constructors = constructors.into_iter().map(|(name, fields, computed)| {
             let first = end;
             end += fields.len();
             Constructor {
                 name,
                 fields,
+                computed,
                 first,
             }
         });
@@ -71,14 +84,14 @@ impl Constructor {
     pub fn is_recursive(&self) -> bool {
         self.fields
             .iter()
-            .any(|(_, role)| *role == FieldRole::Recursive)
+            .any(|own| own.role == FieldRole::Recursive)
     }
 
     /// The role and description of each of its fields, given the descriptions of its type.
     pub fn own<'a>(&'a self, all: &'a [Value]) -> impl Iterator<Item = (FieldRole, &'a Value)> {
         self.fields
             .iter()
-            .map(|(_, role)| *role)
+            .map(|own| own.role)
             .zip(&all[self.first..])
     }
 }

@@ -1,8 +1,6 @@
 //! Finitely supported functions. As in Lean, each is its support, a function and a proof. It is as
 //! large as its function.
 
-use fastrand::Rng;
-
 use super::Functions;
 use super::functions::ALMOST_CONSTANT;
 use crate::value::{Cardinality, Context, Domain, Eval, Kind, Listing, Stop, Syntax, Value};
@@ -83,10 +81,6 @@ impl Kind for Finsupps {
             }
         }
         Ok(Listing::new(values, functions.complete))
-    }
-
-    fn sample(&self, cx: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
-        cx.pick(self.clone(), size, rng)
     }
 
     fn print(&self, cx: &mut Context, value: &Value) -> Eval<Syntax> {

@@ -1,8 +1,9 @@
 //! Functions. One on a finite type is as large as its largest value.
 
 use fastrand::Rng;
+use itertools::Itertools;
 
-use super::{Booleans, Integers};
+use super::{Booleans, Carrier, Integers};
 use crate::value::Precedence::{Binder, Term};
 use crate::value::{
     Cardinality, Context, Domain, Eval, Kind, Listing, Restriction, Stop, Syntax, Value,
@@ -67,6 +68,38 @@ impl Functions {
         Ok(Listing::new(values, false))
     }
 
+    /// An operation on a carrier, in words that core Lean reads and `decide` evaluates.
+    fn print_table(&self, cx: &mut Context, order: usize, function: &Value) -> Eval<Syntax> {
+        let (rows, mut results) = (
+            cx.map(0..order, |cx, x| cx.apply(function, x.into()))?,
+            Vec::new(),
+        );
+        for x in 0..order {
+            results.push(self.results_at(cx, &x.into())?);
+        }
+        let is_set = |own: &Domain| {
+            own.of_kind::<Self>()
+                .is_some_and(|own| own.arguments == self.arguments && own.is_set())
+        };
+        if results.iter().all(is_set) {
+            let mut pairs = Vec::new();
+            for (x, y) in (0..order).cartesian_product(0..order) {
+                pairs.extend(cx.test(&rows[x], &y.into())?.then(|| format!("({x}, {y})")));
+            }
+            return Ok(Syntax::new(
+                Binder,
+                format!("fun x y => (x, y) ∈ [{}]", pairs.join(", ")),
+            ));
+        }
+
+        let table = Syntax::bracketed("Vector.get #v[", results.into_iter().zip(&rows), "]");
+        Ok(table.with_precedence(Term))
+    }
+
+    fn is_set(&self) -> bool {
+        self.results == Value::Domain(Booleans::Prop.into())
+    }
+
     /// `fun x => x = 0 ∨ x = 2`
     fn print_members<'v>(&self, members: impl Iterator<Item = &'v Value>) -> Syntax {
         let syntax = members.fold(None, |before: Option<Syntax>, member| {
@@ -123,23 +156,43 @@ impl Kind for Functions {
     }
 
     fn sample(&self, cx: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
-        let Some(arguments) = cx.elements(&self.arguments)? else {
-            return cx.pick(self.clone(), size, rng);
-        };
-        let mut entries = Vec::new();
-        for argument in arguments {
-            let results = self.results_at(cx, &argument)?;
-            let Some(result) = cx.sample(&results, size, rng)? else {
-                return Ok(None);
-            };
-            entries.push((argument, result));
+        if rng.u8(..3) > 0
+            && let quasi @ Some(_) = self.sample_quasi(cx, size, rng)?
+        {
+            return Ok(quasi);
         }
-        Ok(Some(Value::function(entries, None)))
+        let listing = cx.list(&self.clone().into(), Some(size / 2 + 1))?;
+        Ok(rng.choice(&listing.values).map(|(_, value)| value.clone()))
+    }
+
+    /// With one exception less, or one value simpler.
+    fn simpler(&self, cx: &mut Context, function: &Value) -> Eval<Vec<Value>> {
+        if let Value::Quasi(pieces) = function {
+            return self.simpler_quasi(cx, pieces);
+        }
+        let (entries, otherwise) = function.entries().unwrap_or_default();
+        let mut found = Vec::new();
+        for (at, (argument, result)) in entries.iter().enumerate() {
+            let results = self.results_at(cx, argument)?;
+            for simpler in otherwise
+                .iter()
+                .cloned()
+                .chain(cx.simpler(&results, result)?)
+            {
+                cx.reserve(entries.len())?;
+                let mut changed = entries.clone();
+                changed[at].1 = simpler;
+                changed.retain(|(_, own)| Some(own) != otherwise.as_ref());
+                found.push(Value::function(changed, otherwise.clone()));
+            }
+        }
+        Ok(found)
     }
 
     fn print(&self, cx: &mut Context, function: &Value) -> Eval<Syntax> {
         let (entries, otherwise) = match function.entries() {
             Some(table) => table,
+            None if let Value::Quasi(pieces) = function => return self.print_quasi(pieces),
             None => {
                 let arguments = cx.finite_elements(&self.arguments)?;
                 let results = cx.map(&arguments, |cx, x| cx.apply(function, x.clone()))?;
@@ -152,9 +205,12 @@ impl Kind for Functions {
         }
         let last = match &otherwise {
             Some(otherwise) => (self.results.as_domain()?.clone(), otherwise),
-            None if self.results == Value::Domain(Booleans::Prop.into()) => {
+            None if self.is_set() => {
                 let members = entries.iter().filter(|entry| entry.1 == Value::Bool(true));
                 return Ok(self.print_members(members.map(|entry| &entry.0)));
+            }
+            None if let Some(Carrier(order)) = self.arguments.of_kind() => {
+                return self.print_table(cx, *order, function);
             }
             None if self.arguments.of_kind::<Integers>().is_some() => {
                 cx.has_printed_vector = true;

@@ -3,10 +3,12 @@
 
 use std::sync::Arc;
 
-use fastrand::Rng;
+use itertools::Itertools;
 
+use super::carriers::carrier_type;
+use super::conditions::listed_or_built;
 use super::declaration::Constructor;
-use super::{Declaration, FieldRole, Proofs};
+use super::{Declaration, Field, FieldRole, Integers, Proofs, unwrapped};
 use crate::value::{
     Cardinality, Context, Domain, Eval, Kind, Listing, Precedence, Stop, Syntax, Value,
 };
@@ -19,11 +21,7 @@ pub struct Inductive {
     pub descriptions: Vec<Value>,
 }
 
-pub(super) fn field_domain(
-    cx: &mut Context,
-    description: &Value,
-    earlier: &[Value],
-) -> Eval<Domain> {
+pub fn field_domain(cx: &mut Context, description: &Value, earlier: &[Value]) -> Eval<Domain> {
     match cx.apply(description, Value::tuple(earlier.to_vec()))? {
         Value::Bool(holds) => Ok(Proofs(holds).into()),
         other => other.as_domain().cloned(),
@@ -41,15 +39,59 @@ impl Inductive {
         first.flat_map(|own| own.own(&self.descriptions))
     }
 
-    /// Whether a structure's proof fields can be filled in for these fields.
-    pub fn has_proofs(&self, cx: &mut Context, fields: &[Value]) -> Eval<bool> {
+    /// Whether the proof fields of a constructor can be filled in for these fields.
+    pub fn has_proofs(&self, cx: &mut Context, tag: usize, fields: &[Value]) -> Eval<bool> {
         cx.spend(1)?;
-        for (_, description) in self.fields().filter(|(role, _)| !role.is_data()) {
+        let own = self.declaration.constructors[tag].own(&self.descriptions);
+        for (_, description) in own.filter(|(role, _)| !role.is_data()) {
             if field_domain(cx, description, fields)?.small_count() == Some(0) {
                 return Ok(false);
             }
         }
         Ok(true)
+    }
+
+    /// Whether some constructor has a proof field.
+    pub(super) fn has_conditions(&self) -> bool {
+        let mut fields = self
+            .declaration
+            .constructors
+            .iter()
+            .flat_map(|own| &own.fields);
+        fields.any(|own| !own.role.is_data())
+    }
+
+    /// Lists every choice of fields, and keeps those whose proofs can be filled in.
+    fn list_plainly(&self, cx: &mut Context, bound: Option<u64>) -> Eval<Listing> {
+        let mut listing = Listing::new(Vec::new(), true);
+        for (constructor, tag) in self.declaration.constructors.iter().zip(0..) {
+            let adds_up = constructor.is_recursive();
+            listing.complete &= !adds_up;
+            if adds_up && bound.is_none_or(|bound| bound == 0) {
+                continue;
+            }
+            // The choices for the fields so far, each with its size.
+            let mut rows = vec![(u64::from(adds_up), Vec::new())];
+            for (role, description) in constructor.own(&self.descriptions) {
+                for (size, earlier) in std::mem::take(&mut rows) {
+                    let room = bound.map(|bound| if adds_up { bound - size } else { bound });
+                    let domain = field_domain(cx, description, &earlier)?;
+                    let choices = cx.list(&domain, room)?;
+                    listing.complete &= choices.complete;
+                    for (own, value) in &choices.values {
+                        let size = if adds_up { size + own } else { size.max(*own) };
+                        let mut fields = earlier.clone();
+                        fields.extend((role != FieldRole::Index).then(|| value.clone()));
+                        cx.push_listed(&mut rows, (size, fields))?;
+                    }
+                }
+            }
+            let values = rows
+                .into_iter()
+                .map(|(size, row)| (size, Value::Data(tag, row.into())));
+            listing.values.extend(values);
+        }
+        Ok(listing)
     }
 
     /// The constructor of a value, and its fields with their domains.
@@ -67,6 +109,27 @@ impl Inductive {
             typed.push((role, domain.transpose()?, field));
         }
         Ok((constructor, typed))
+    }
+
+    /// Whether a value with one field changed is still one of the type, which later fields may depend on.
+    fn still_fits(&self, cx: &mut Context, before: &Fields, changed: &Value) -> Eval<bool> {
+        let (Value::Data(tag, values), (_, after)) = (changed, self.open(cx, changed)?) else {
+            return Ok(false);
+        };
+        for ((_, old, _), (_, new, field)) in before.iter().zip(&after) {
+            if let Some((old, new)) = old
+                .as_ref()
+                .zip(new.as_ref())
+                .filter(|(old, new)| old != new)
+            {
+                let [old_base, new_base] = [unwrapped(cx, old)?, unwrapped(cx, new)?];
+                let is_alike = old_base == new_base || new_base.of_kind::<Integers>().is_some();
+                if !(is_alike && new.admits(cx, field)?) {
+                    return Ok(false);
+                }
+            }
+        }
+        self.has_proofs(cx, *tag as usize, values)
     }
 
     /// `(1, 2, 3)`, and not `(1, (2, 3))`.
@@ -103,6 +166,47 @@ pub(super) fn with_field(
     }
 }
 
+/// `{ x := 1, y := 2 }`. Where computed fields need the others, those get their names from `let`s.
+fn print_structure(constructor: &Constructor, fields: Fields) -> Syntax {
+    let names = constructor.fields.iter().map(|own| &own.name);
+    let (named, rest): (Vec<_>, Vec<_>) = names
+        .zip(fields)
+        .partition(|(_, field)| field.0.is_data() && !constructor.computed.is_empty());
+    let mut syntax = Syntax::new(
+        if named.is_empty() {
+            Precedence::Atom
+        } else {
+            Precedence::Binder
+        },
+        "",
+    );
+    for (name, field) in named.iter().cloned() {
+        let ascription = field
+            .1
+            .as_ref()
+            .and_then(carrier_type)
+            .map(|own| format!(" : {own}"));
+        syntax = syntax.text(format!("let {name}{} := ", ascription.unwrap_or_default()));
+        syntax = with_field(syntax, field, Precedence::Binder).text("; ");
+    }
+    let given = named
+        .iter()
+        .map(|own| own.0)
+        .chain(&constructor.computed)
+        .join(", ");
+    let mut comma = if given.is_empty() { "" } else { ", " };
+    syntax = syntax.text(format!("{{ {given}"));
+    for (name, field) in rest {
+        syntax = with_field(
+            syntax.text(format!("{comma}{name} := ")),
+            field,
+            Precedence::Binder,
+        );
+        comma = ", ";
+    }
+    syntax.text(" }")
+}
+
 impl Kind for Inductive {
     fn weight(&self) -> u64 {
         1 + self.descriptions.iter().map(Value::weight).sum::<u64>()
@@ -135,62 +239,52 @@ impl Kind for Inductive {
     }
 
     fn list(&self, cx: &mut Context, bound: Option<u64>) -> Eval<Listing> {
-        let mut listing = Listing::new(Vec::new(), true);
-        for (constructor, tag) in self.declaration.constructors.iter().zip(0..) {
-            let adds_up = constructor.is_recursive();
-            listing.complete &= !adds_up;
-            if adds_up && bound.is_none_or(|bound| bound == 0) {
-                continue;
-            }
-            // The choices for the fields so far, each with its size.
-            let mut rows = vec![(u64::from(adds_up), Vec::new())];
-            for (_, description) in constructor.own(&self.descriptions) {
-                for (size, earlier) in std::mem::take(&mut rows) {
-                    let room = bound.map(|bound| if adds_up { bound - size } else { bound });
-                    let domain = field_domain(cx, description, &earlier)?;
-                    let choices = cx.list(&domain, room)?;
-                    listing.complete &= choices.complete;
-                    for (own, value) in &choices.values {
-                        let size = if adds_up { size + own } else { size.max(*own) };
-                        let fields = [&earlier[..], std::slice::from_ref(value)].concat();
-                        cx.push_listed(&mut rows, (size, fields))?;
-                    }
+        if !self.has_conditions() {
+            return self.list_plainly(cx, bound);
+        }
+        listed_or_built(cx, self.clone().into(), bound, |cx| {
+            self.list_plainly(cx, bound)
+        })
+    }
+
+    /// A recursive field in its place, a constructor with no fields, or one field simpler.
+    fn simpler(&self, cx: &mut Context, value: &Value) -> Eval<Vec<Value>> {
+        let (Value::Data(tag, values), (_, fields)) = (value, self.open(cx, value)?) else {
+            return Err(Stop::undefined());
+        };
+        let bare = self
+            .declaration
+            .constructors
+            .iter()
+            .zip(0..)
+            .filter(|(own, _)| own.fields.is_empty());
+        let bare = bare.filter(|(_, other)| other < tag || !values.is_empty());
+        let mut found: Vec<_> = bare
+            .map(|(_, tag)| Value::Data(tag, Vec::new().into()))
+            .collect();
+        let is_own =
+            |domain: &Option<Domain>| domain.as_ref().and_then(Domain::of_kind) == Some(self);
+        found.extend(
+            fields
+                .iter()
+                .filter(|own| is_own(&own.1))
+                .map(|own| own.2.clone()),
+        );
+        for (at, (_, domain, field)) in fields.iter().enumerate() {
+            let Some(domain) = domain else { continue };
+            for simpler in cx.simpler(domain, field)? {
+                let mut changed = values.to_vec();
+                changed[at] = simpler;
+                let changed = Value::Data(*tag, changed.into());
+                if self
+                    .still_fits(cx, &fields, &changed)
+                    .or_else(|stop| stop.unless_fatal(false))?
+                {
+                    found.push(changed);
                 }
             }
-            let values = rows
-                .into_iter()
-                .map(|(size, row)| (size, Value::Data(tag, row.into())));
-            listing.values.extend(values);
         }
-        Ok(listing)
-    }
-
-    fn elements(&self, cx: &mut Context) -> Eval<Option<Vec<Value>>> {
-        cx.solve(&self.clone().into())
-    }
-
-    fn sample(&self, cx: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
-        let constructors = self.declaration.constructors.iter().zip(0..);
-        let allowed: Vec<_> = constructors
-            .filter(|(own, _)| size > 0 || !own.is_recursive())
-            .collect();
-        let Some((constructor, tag)) = rng.choice(allowed) else {
-            return Ok(None);
-        };
-        let size = if constructor.is_recursive() {
-            size * 2 / 3
-        } else {
-            size
-        };
-        let mut fields = Vec::new();
-        for (_, description) in constructor.own(&self.descriptions) {
-            let own = field_domain(cx, description, &fields)?;
-            let Some(field) = cx.sample(&own, size, rng)? else {
-                return Ok(None);
-            };
-            fields.push(field);
-        }
-        Ok(Some(Value::Data(tag, fields.into())))
+        Ok(found)
     }
 
     fn print(&self, cx: &mut Context, value: &Value) -> Eval<Syntax> {
@@ -211,15 +305,21 @@ impl Kind for Inductive {
             ..
         } = &*self.declaration;
         if *is_positional || constructors.len() > 1 || !head.ends_with(".mk") {
-            let argument = |own: Syntax, field| with_field(own.text(" "), field, Precedence::Atom);
-            return Ok(fields.into_iter().fold(Syntax::term(head), argument));
+            let argument = |own: Syntax, (field, declared): (_, &Field)| match declared.is_implicit
+            {
+                true => with_field(
+                    own.text(format!(" ({} := ", declared.name)),
+                    field,
+                    Precedence::Binder,
+                )
+                .text(")"),
+                false => with_field(own.text(" "), field, Precedence::Atom),
+            };
+            return Ok(fields
+                .into_iter()
+                .zip(&constructor.fields)
+                .fold(Syntax::term(head), argument));
         }
-        let mut syntax = Syntax::atom("{");
-        for (position, field) in fields.into_iter().enumerate() {
-            let comma = if position == 0 { "" } else { "," };
-            let label = format!("{comma} {} := ", constructor.fields[position].0);
-            syntax = with_field(syntax.text(label), field, Precedence::Binder);
-        }
-        Ok(syntax.text(" }"))
+        Ok(print_structure(constructor, fields))
     }
 }

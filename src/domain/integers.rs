@@ -1,8 +1,6 @@
 //! `ℕ`, `ℤ`, `Fin n` and `ZMod n`. An integer's size is its absolute value.
 
-use dashu_base::RemEuclid;
 use dashu_int::IBig;
-use fastrand::Rng;
 
 use crate::value::{Cardinality, Context, Eval, Interval, Kind, Listing, Syntax, Value};
 
@@ -12,20 +10,6 @@ pub struct Integers(pub Interval);
 impl Integers {
     pub fn fin(count: IBig) -> Self {
         Self(Interval::between(IBig::ZERO, count - IBig::ONE))
-    }
-
-    /// A value this far from an end, or from 0 if there is no end.
-    pub fn at_distance(&self, distance: IBig, rng: &mut Rng) -> Option<Value> {
-        let value = match (&self.0.low, &self.0.high) {
-            _ if self.0.is_empty() => return None,
-            (Some(low), Some(high)) if distance > high - low && rng.bool() => high.clone(),
-            (Some(low), Some(high)) => low + distance.rem_euclid(high - low + IBig::ONE),
-            (Some(low), None) => low + distance,
-            (None, Some(high)) => high - distance,
-            (None, None) if rng.bool() => -distance,
-            (None, None) => distance,
-        };
-        Some(value.into())
     }
 }
 
@@ -57,8 +41,23 @@ impl Kind for Integers {
         })
     }
 
-    fn sample(&self, _: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
-        Ok(self.at_distance(rng.u64(..=size).into(), rng))
+    /// The numbers on the way from the one nearest 0, at half the distance each.
+    fn simpler(&self, _: &mut Context, value: &Value) -> Eval<Vec<Value>> {
+        let (value, mut origin) = (
+            value.integer()?,
+            self.0.low.clone().unwrap_or_default().max(IBig::ZERO),
+        );
+        origin = self
+            .0
+            .high
+            .iter()
+            .fold(origin, |own, high| own.min(high.clone()));
+        let distances = std::iter::successors(Some(&value - origin), |own| Some(own / 2));
+        let nearer = distances
+            .take_while(|own| !own.is_zero())
+            .map(|own| &value - own);
+        let mirrored = Some(-&value).filter(|own| *own > value && self.0.contains(own));
+        Ok(nearer.chain(mirrored).map(Value::from).collect())
     }
 
     fn print(&self, _: &mut Context, value: &Value) -> Eval<Syntax> {

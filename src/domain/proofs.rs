@@ -1,7 +1,5 @@
 //! The proofs of a proposition: one if it holds, and otherwise none.
 
-use fastrand::Rng;
-
 use crate::value::{Cardinality, Context, Eval, Kind, Listing, Syntax, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,10 +16,6 @@ impl Kind for Proofs {
 
     fn list(&self, _: &mut Context, _: Option<u64>) -> Eval<Listing> {
         Ok(Listing::whole(self.0.then_some(Value::Unit)))
-    }
-
-    fn sample(&self, cx: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
-        cx.pick(*self, size, rng)
     }
 
     fn print(&self, _: &mut Context, _: &Value) -> Eval<Syntax> {

@@ -1,7 +1,5 @@
 //! Quotients by an equivalence. A class is represented by one chosen member, and is as large as that.
 
-use fastrand::Rng;
-
 use crate::value::{Cardinality, Cause, Context, Domain, Eval, Kind, Listing, Syntax, Value};
 
 /// Up to this size, a member of each class is looked for.
@@ -56,10 +54,6 @@ impl Kind for Quotient {
             }
         }
         Ok(Listing::new(values, members.complete))
-    }
-
-    fn sample(&self, cx: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
-        cx.pick(self.clone(), size, rng)
     }
 
     fn print(&self, _: &mut Context, value: &Value) -> Eval<Syntax> {

@@ -4,7 +4,8 @@ use dashu_base::Gcd;
 use dashu_ratio::RBig;
 use fastrand::Rng;
 
-use crate::value::{Cardinality, Context, Eval, Kind, Listing, Syntax, Value};
+use super::Integers;
+use crate::value::{Cardinality, Context, Eval, Interval, Kind, Listing, Syntax, Value};
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Rationals;
@@ -38,6 +39,24 @@ impl Kind for Rationals {
         let most = (size * size) as i64;
         let ratio = RBig::from_parts(rng.i64(-most..=most).into(), rng.u64(1..=size + 1).into());
         Ok(Some(ratio.into()))
+    }
+
+    fn takes_numerals(&self) -> bool {
+        true
+    }
+
+    fn simpler(&self, cx: &mut Context, value: &Value) -> Eval<Vec<Value>> {
+        let (numerator, denominator) = value.rational()?.into_parts();
+        let numerators = Integers(Interval::default()).simpler(cx, &numerator.clone().into())?;
+        let denominators =
+            Integers(Interval::at_least(1.into())).simpler(cx, &denominator.clone().into())?;
+        let mut found = cx.map(denominators, |_, own| {
+            Ok(RBig::from_parts(numerator.clone(), own.natural()?).into())
+        })?;
+        found.extend(cx.map(numerators, |_, own| {
+            Ok(RBig::from_parts(own.integer()?, denominator.clone()).into())
+        })?);
+        Ok(found)
     }
 
     fn print(&self, _: &mut Context, value: &Value) -> Eval<Syntax> {

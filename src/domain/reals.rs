@@ -28,6 +28,14 @@ impl Kind for Reals {
         Rationals.sample(cx, size, rng)
     }
 
+    fn takes_numerals(&self) -> bool {
+        true
+    }
+
+    fn simpler(&self, cx: &mut Context, value: &Value) -> Eval<Vec<Value>> {
+        Rationals.simpler(cx, value)
+    }
+
     fn print(&self, _: &mut Context, value: &Value) -> Eval<Syntax> {
         Syntax::number(value)
     }

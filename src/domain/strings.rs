@@ -3,8 +3,10 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::{Arrangement, Collections, Integers};
-use crate::value::{Cardinality, Context, Eval, Kind, Listing, Restriction, Stop, Syntax, Value};
+use super::{Arrangement, Collections};
+use crate::value::{
+    Cardinality, Context, Domain, Eval, Kind, Listing, Restriction, Stop, Syntax, Value,
+};
 
 /// The characters by size. One of each class that programs tell apart comes early.
 const ALPHABET: &str = "ab A0é\nc-😀\"\\z9Z\t_.,/∀d\0\u{10FFFF}ef";
@@ -17,6 +19,56 @@ static OVER_ALPHABET: Restriction = Restriction(|size| {
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Strings;
 
+/// The characters of a string, as their codes.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Letters;
+
+impl Strings {
+    pub fn letters() -> Domain {
+        Letters.into()
+    }
+
+    fn words() -> Collections {
+        Collections(Arrangement::List, Self::letters())
+    }
+}
+
+impl Kind for Letters {
+    fn cardinality(&self) -> Cardinality {
+        Cardinality::Unclear
+    }
+
+    fn admits(&self, _: &mut Context, value: &Value) -> Eval<bool> {
+        Ok(character(value).is_ok())
+    }
+
+    fn list(&self, cx: &mut Context, bound: Option<u64>) -> Eval<Listing> {
+        cx.restrictions.add(&OVER_ALPHABET);
+        let letters =
+            (0..=bound.unwrap_or(0)).zip(ALPHABET.chars().map(|own| u64::from(own).into()));
+        Ok(Listing::new(letters.collect(), false))
+    }
+
+    fn sample(&self, _: &mut Context, _: u64, rng: &mut Rng) -> Eval<Option<Value>> {
+        let letters: Vec<_> = ALPHABET.chars().map(u64::from).collect();
+        let common = rng.usize(1..=letters.len());
+        Ok(rng.choice(&letters[..common]).map(|own| (*own).into()))
+    }
+
+    fn takes_numerals(&self) -> bool {
+        true
+    }
+
+    fn simpler(&self, _: &mut Context, value: &Value) -> Eval<Vec<Value>> {
+        let letters = ALPHABET.chars().map(|own| u64::from(own).into());
+        Ok(letters.take_while(|own| own != value).collect())
+    }
+
+    fn print(&self, _: &mut Context, value: &Value) -> Eval<Syntax> {
+        Ok(Syntax::atom(literal('\'', [character(value)?])))
+    }
+}
+
 impl Kind for Strings {
     fn cardinality(&self) -> Cardinality {
         Cardinality::Infinite
@@ -27,19 +79,14 @@ impl Kind for Strings {
     }
 
     fn list(&self, cx: &mut Context, bound: Option<u64>) -> Eval<Listing> {
-        cx.restrictions.add(&OVER_ALPHABET);
-        let codes: Vec<_> = ALPHABET.chars().map(u64::from).collect();
-        let words = Collections(Arrangement::List, Integers::fin(codes.len().into()).into());
-        let mut values = Vec::new();
-        for (size, word) in &cx.list(&words.into(), bound)?.values {
-            let letters = cx.map(word.items()?, |_, n| Ok(codes[n.count()?].into()))?;
-            values.push((*size, Value::list(letters)));
-        }
-        Ok(Listing::new(values, false))
+        Ok(Listing {
+            complete: false,
+            ..Self::words().list(cx, bound)?
+        })
     }
 
-    fn sample(&self, cx: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
-        cx.pick(Self, size, rng)
+    fn simpler(&self, cx: &mut Context, value: &Value) -> Eval<Vec<Value>> {
+        Self::words().simpler(cx, value)
     }
 
     fn print(&self, _: &mut Context, value: &Value) -> Eval<Syntax> {

@@ -1,7 +1,5 @@
 //! Types as values. Only `Fin n` is ever made.
 
-use fastrand::Rng;
-
 use super::Integers;
 use crate::value::{
     Cardinality, Context, Domain, Eval, Interval, Kind, Listing, Restriction, Stop, Syntax, Value,
@@ -38,10 +36,6 @@ impl Kind for Types {
         Ok(Listing::new(types.collect(), false))
     }
 
-    fn sample(&self, cx: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
-        cx.pick(Self, size, rng)
-    }
-
     fn print(&self, _: &mut Context, value: &Value) -> Eval<Syntax> {
         let count = value.as_domain()?.small_count();
         let count = count.ok_or_else(|| Stop::unsupported("printing a type"))?;
@@ -60,10 +54,6 @@ impl Kind for TypeSizes {
 
     fn list(&self, cx: &mut Context, bound: Option<u64>) -> Eval<Listing> {
         Integers(Interval::naturals()).list(cx, bound)
-    }
-
-    fn sample(&self, _: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
-        Ok(Some(rng.u64(..=size / 2).into()))
     }
 
     fn print(&self, _: &mut Context, value: &Value) -> Eval<Syntax> {

@@ -1,12 +1,16 @@
 //! A structure with one field of data, such as a subtype. That field represents it, and gives it
 //! its size.
 
-use fastrand::Rng;
-
 use super::inductive::{field_domain, with_field};
 use super::strings::{character, literal};
-use super::{Finsupps, Inductive};
-use crate::value::{Cardinality, Context, Domain, Eval, Kind, Listing, Precedence, Syntax, Value};
+use dashu_int::IBig;
+
+use super::conditions::listed_or_built;
+use super::floats::print_float;
+use super::{Finsupps, Inductive, Integers};
+use crate::value::{
+    Cardinality, Context, Domain, Eval, Interval, Kind, Listing, Precedence, Syntax, Value,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Wrapper {
@@ -24,6 +28,12 @@ pub fn unwrapped(cx: &mut Context, domain: &Domain) -> Eval<Domain> {
     Ok(base)
 }
 
+fn signed(pattern: &Value, bits: usize) -> Eval {
+    let pattern = pattern.integer()?;
+    let sign = &pattern >> (bits - 1);
+    Ok((pattern - (sign << bits)).into())
+}
+
 impl Wrapper {
     /// The domain of the field of data.
     pub fn base(&self, cx: &mut Context) -> Eval<Domain> {
@@ -34,7 +44,20 @@ impl Wrapper {
     fn has_proofs(&self, cx: &mut Context, value: &Value) -> Eval<bool> {
         let mut fields = vec![Value::Unit; self.structure.descriptions.len()];
         fields[self.field] = value.clone();
-        self.structure.has_proofs(cx, &fields)
+        self.structure.has_proofs(cx, 0, &fields)
+    }
+
+    fn list_plainly(&self, cx: &mut Context, bound: Option<u64>) -> Eval<Listing> {
+        let base = self.base(cx)?;
+        let base = cx.list(&base, bound)?;
+        let mut listing = Listing::new(Vec::new(), base.complete);
+        listing.number = base.number.as_deref().map(|inner| self.projection(inner));
+        for (size, value) in &base.values {
+            if self.has_proofs(cx, value)? {
+                listing.values.push((*size, value.clone()));
+            }
+        }
+        Ok(listing)
     }
 
     fn name(&self) -> &str {
@@ -46,12 +69,20 @@ impl Wrapper {
         ["BitVec", "UInt8", "UInt16", "UInt32", "UInt64"].contains(&self.name())
     }
 
+    /// The width of a signed word, which holds its bits in two's complement.
+    fn signed_bits(&self) -> Option<usize> {
+        let bits = self.name().strip_prefix("Int")?;
+        ["8", "16", "32", "64"]
+            .contains(&bits)
+            .then(|| bits.parse().ok())?
+    }
+
     /// The projections that lead to a number, given those from the field: `.val` for a `Char`.
     fn projection(&self, inner: &str) -> String {
         if self.is_numeral() || (self.name() == "Subtype" && inner.is_empty()) {
             return String::new();
         }
-        let (field, _) = &self.structure.declaration.constructors[0].fields[self.field];
+        let field = &self.structure.declaration.constructors[0].fields[self.field].name;
         format!(".{field}{inner}")
     }
 }
@@ -70,34 +101,31 @@ impl Kind for Wrapper {
     }
 
     fn list(&self, cx: &mut Context, bound: Option<u64>) -> Eval<Listing> {
-        let base = self.base(cx)?;
-        let base = cx.list(&base, bound)?;
-        let mut listing = Listing::new(Vec::new(), base.complete);
-        listing.number = base.number.as_deref().map(|inner| self.projection(inner));
-        for (size, value) in &base.values {
-            if self.has_proofs(cx, value)? {
-                listing.values.push((*size, value.clone()));
-            }
-        }
+        let domain = Domain::from(self.clone());
+        let is_number = unwrapped(cx, &domain)?.of_kind::<Integers>().is_some();
+        let mut listing = match self.structure.has_conditions() && !(is_number && bound.is_some()) {
+            true => listed_or_built(cx, domain.clone(), bound, |cx| self.list_plainly(cx, bound))?,
+            false => self.list_plainly(cx, bound)?,
+        };
         // A condition such as `x ∈ s` can make it finite.
-        if !base.complete {
-            let domain = self.clone().into();
-            if bound.is_none() {
-                return Ok(cx
-                    .solve(&domain)?
-                    .map_or_else(Listing::default, Listing::whole));
-            }
+        if !listing.complete && bound.is_some() && is_number {
             listing.complete = cx.try_count(&domain)? == Some(listing.values.len());
         }
         Ok(listing)
     }
 
-    fn sample(&self, cx: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
+    fn simpler(&self, cx: &mut Context, value: &Value) -> Eval<Vec<Value>> {
+        if let Some(bits) = self.signed_bits() {
+            let half = IBig::ONE << (bits - 1);
+            let numbers = Integers(Interval::between(-&half, half - IBig::ONE));
+            let simpler = numbers.simpler(cx, &signed(value, bits)?)?;
+            return cx.map(simpler, |_, own| {
+                Ok((own.integer()? & ((IBig::ONE << bits) - IBig::ONE)).into())
+            });
+        }
         let base = self.base(cx)?;
-        Ok(match cx.sample(&base, size, rng)? {
-            Some(value) if self.admits(cx, &value)? => Some(value),
-            _ => None,
-        })
+        let simpler = cx.simpler(&base, value)?;
+        cx.admitted(&self.clone().into(), simpler)
     }
 
     fn print(&self, cx: &mut Context, value: &Value) -> Eval<Syntax> {
@@ -109,12 +137,8 @@ impl Kind for Wrapper {
             "Array" => Syntax::atom("#").part(&base, value, Precedence::Atom),
             "Char" => Syntax::atom(literal('\'', [character(value)?])),
             _ if self.is_numeral() => Syntax::number(value)?,
-            // These hold their bits, in two's complement.
-            name @ ("Int8" | "Int16" | "Int32" | "Int64") => {
-                let (bits, pattern) = (name[3..].parse().unwrap_or(64usize), value.integer()?);
-                let sign = &pattern >> (bits - 1);
-                Syntax::number(&(pattern - (sign << bits)).into())?
-            }
+            _ if let Some(bits) = self.signed_bits() => Syntax::number(&signed(value, bits)?)?,
+            name @ ("Float" | "Float32") => print_float(name, value)?,
             _ => {
                 let mut syntax = Syntax::atom("⟨");
                 for (position, (role, _)) in self.structure.fields().enumerate() {

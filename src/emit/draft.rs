@@ -104,6 +104,10 @@ impl Drafter<'_> {
     }
 
     fn refuted(&self, case: &Case) -> Result<Theorem> {
+        ensure!(
+            case.claim < self.statement.claims.len(),
+            "its counterexample is a finite model, for which no lemma is written"
+        );
         let (signature, claim) = self.claim(case.claim)?;
 
         let value = |slot: &Slot| match slot {

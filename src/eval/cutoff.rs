@@ -41,6 +41,11 @@ impl Cutoff {
         self.cutoff as usize
     }
 
+    /// How many searches for a witness around this place are cut off.
+    pub fn guesses(&self) -> u8 {
+        self.nesting[self.side(true)]
+    }
+
     fn side(&self, existential: bool) -> usize {
         (existential != self.negated).into()
     }

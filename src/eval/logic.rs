@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::step::Frame;
 use super::{Code, Machine, Quantify, Source};
-use crate::domain::Integers;
+use crate::domain::{Functions, Integers};
 use crate::limits::Limit;
 use crate::value::{Answer, Domain, Eval, Goal, Host, Truth, Value};
 
@@ -164,7 +164,10 @@ impl Machine<'_> {
             Ok((truth, _)) => !truth.exact,
             Err(stop) => stop.limit() == Some(Limit::CollectionSize),
         };
-        if is_open && let Some(found) = self.search_by_need(domain, predicate, decisive)? {
+        if is_open
+            && domain.of_kind::<Functions>().is_some()
+            && let Some(found) = crate::solve::witness(self, domain, predicate, decisive)?
+        {
             return Ok(found);
         }
         scanned

@@ -6,7 +6,7 @@ use dashu_int::UBig;
 
 use super::liveness::mark_last_reads;
 use super::{Code, Function, Place, Quantify, Runtime, Source};
-use crate::domain::Declaration;
+use crate::domain::{Declaration, Field};
 use crate::export::{Quantifier, Term, VarId};
 use crate::program::Guard;
 use crate::value::{Cause, Value};
@@ -102,8 +102,12 @@ impl Lowering<'_> {
                 let fields = inductive.constructors.iter().flat_map(|ctor| &ctor.fields);
                 let descriptions = self.all(fields.map(|field| &field.describe));
                 let constructors = inductive.constructors.iter().map(|ctor| {
-                    let fields = ctor.fields.iter().map(|own| (own.name.clone(), own.role));
-                    (ctor.name.clone(), fields.collect())
+                    let fields = ctor.fields.iter().map(|own| Field {
+                        name: own.name.clone(),
+                        role: own.role,
+                        is_implicit: own.is_implicit,
+                    });
+                    (ctor.name.clone(), fields.collect(), ctor.computed.clone())
                 });
                 let declaration = Declaration::new(
                     inductive.name.clone(),

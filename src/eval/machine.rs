@@ -2,12 +2,14 @@
 
 use std::ops::{Deref, DerefMut};
 
+use super::relations::Derivations;
 use super::step::Frame;
 use super::{Code, Cutoff, Runtime};
 use crate::limits::{Budget, Meter};
+use crate::ops;
 use crate::value::{
-    Answer, Caches, Cause, Context, Coverage, DefId, Domain, Eval, Goal, Host, Stop, Value,
-    Visitor, nested,
+    Answer, Caches, Cause, Context, Coverage, DefId, Domain, Eval, Goal, Host, Listing, Stop,
+    Value, Visitor, nested,
 };
 
 pub struct Machine<'a> {
@@ -16,6 +18,9 @@ pub struct Machine<'a> {
     pub cutoff: Cutoff,
     /// The values that inner quantifiers have tried so far.
     pub visits: u64,
+    /// How many scans of a domain are going on within one another.
+    pub scans: usize,
+    pub(super) derivations: Derivations,
     pub(super) meter: Meter<'a>,
     pub(super) stack: Vec<Value>,
     /// Some call has been inexact, so remembered inexact results are worth a look.
@@ -32,6 +37,8 @@ impl<'a> Machine<'a> {
             runtime,
             cutoff,
             visits: 0,
+            scans: 0,
+            derivations: Derivations::default(),
             meter: Meter::new(budget),
             stack: Vec::new(),
             has_cut_off: false,
@@ -85,6 +92,7 @@ impl<'a> Machine<'a> {
             return Err(Stop::undefined());
         }
         match recursion.memoised {
+            _ if recursion.is_relation => self.call_relation(callee, base),
             true => self.call_memoised(callee, base),
             false => self.enter(callee, base),
         }
@@ -97,10 +105,15 @@ impl<'a> Machine<'a> {
         let (group, tail_calls) = (self.group, self.tail_calls);
         self.group = recursion.group.or(group);
         let (body, captured) = (self.runtime.body(callee), None);
-        let looping = (!recursion.memoised).then_some(callee);
+        let looping = (!recursion.memoised && !recursion.is_relation).then_some(callee);
         let result = nested(self, |m| m.follow(body, Frame { base, captured }, looping));
         (self.group, self.tail_calls) = (group, tail_calls);
         result.map_err(|stop| stop.within(callee))
+    }
+
+    /// Whether the result in hand may rest on an assumption, and so must not be remembered.
+    pub(super) fn is_assuming(&self) -> bool {
+        self.derivations.rests_on.is_some()
     }
 
     /// Evaluates something ahead of the tests that guard it. Gives nothing unless it is exact.
@@ -143,6 +156,15 @@ impl<'a> Machine<'a> {
                 .get(argument.count()?)
                 .cloned()
                 .ok_or_else(Stop::undefined),
+            Value::Quasi(pieces) => {
+                let residue = ops::INT_EMOD.apply(cx, [argument.clone(), pieces.len().into()])?;
+                let mut coefficients = pieces[residue.count()?].items()?.iter().rev().cloned();
+                let highest = coefficients.next().ok_or_else(Stop::undefined)?;
+                coefficients.try_fold(highest, |sum, next| {
+                    let product = ops::INT_MUL.apply(cx, [sum, argument.clone()])?;
+                    ops::INT_ADD.apply(cx, [product, next])
+                })
+            }
             Value::Table(items) => {
                 let (arguments, values) = items.split_at(items.len() / 2);
                 let argument = cx.ground(argument)?;
@@ -203,8 +225,8 @@ impl<'a> Host<'a> for Machine<'a> {
         })
     }
 
-    fn solve(&mut self, domain: &Domain) -> Eval<Answer<Option<Vec<Value>>>> {
-        crate::solve::elements(self, domain)
+    fn generate(&mut self, domain: &Domain, cap: Option<u64>) -> Eval<Answer<Option<Listing>>> {
+        crate::solve::values(self, domain, cap)
     }
 
     fn try_count(&mut self, domain: &Domain) -> Eval<Option<usize>> {

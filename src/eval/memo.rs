@@ -10,7 +10,7 @@ use super::{Cutoff, Machine};
 use crate::value::{Answer, DefId, Eval, Value};
 
 /// Closures in a key are compared by their code and captures, which can only miss.
-type Key = SmallVec<[Value; 2]>;
+pub(super) type Key = SmallVec<[Value; 2]>;
 
 const LOOKUP_COST: u64 = 40;
 const INSERT_COST: u64 = 200;
@@ -23,6 +23,10 @@ pub struct Memo {
 }
 
 impl Memo {
+    pub(super) fn insert(&self, key: Key, value: Value) {
+        self.exact.insert(key, value);
+    }
+
     pub fn clear(&self) {
         self.exact.clear();
         self.exact.shrink_to_fit();
@@ -48,7 +52,7 @@ impl Machine<'_> {
 
     /// If the call is new, it puts a copy of the arguments on the stack, as the body may use them up.
     #[inline(never)]
-    fn recall(&mut self, callee: DefId, base: usize) -> Eval<Option<Answer>> {
+    pub(super) fn recall(&mut self, callee: DefId, base: usize) -> Eval<Option<Answer>> {
         for slot in base..self.stack.len() {
             if !self.stack[slot].is_ground() {
                 let argument = self.stack[slot].clone();
@@ -90,7 +94,10 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn remember(&mut self, callee: DefId, key: Range<usize>, answer: &Answer) {
+    pub(super) fn remember(&mut self, callee: DefId, key: Range<usize>, answer: &Answer) {
+        if self.is_assuming() {
+            return;
+        }
         let (memo, value) = (self.runtime.memo(callee), answer.value.clone());
         let key: Key = self.stack[key].iter_mut().map(std::mem::take).collect();
         if answer.exact {

@@ -4,7 +4,6 @@
 //! but as an inexact [`crate::value::Answer`]. So is all that is computed from it, unless an exact
 //! part decides a proposition alone. Only exact answers count towards `holds` and `refuted`.
 
-mod by_need;
 mod code;
 mod cutoff;
 mod liveness;
@@ -12,6 +11,7 @@ mod logic;
 mod lower;
 mod machine;
 mod memo;
+mod relations;
 mod runtime;
 mod step;
 

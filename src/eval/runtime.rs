@@ -90,7 +90,7 @@ impl Runtime {
     }
 
     /// The same function, but it can only be applied: never compared or tabulated.
-    pub(super) fn hidden(&self, function: Value) -> Value {
+    pub fn hidden(&self, function: Value) -> Value {
         let forwarder = self.forwarder.get_or_init(|| {
             let body = Code::Apply(Box::new(
                 [Place::Captured(0), Place::Slot(0)].map(Code::Read),
@@ -108,6 +108,7 @@ impl Runtime {
             .for_each(Memo::clear);
 
         self.caches.listings.clear();
+        self.caches.long_listings.clear();
         self.caches.members.clear();
     }
 }

@@ -242,7 +242,7 @@ impl Machine<'_> {
     #[cold]
     fn eval_once(&mut self, once: &(OnceLock<Value>, Code), frame: Frame) -> Eval<Answer> {
         let answer = self.eval(&once.1, frame)?;
-        if answer.exact {
+        if answer.exact && !self.is_assuming() {
             once.0.get_or_init(|| answer.value.clone());
         }
         Ok(answer)

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::walk::{Visitor, Walk};
-use super::{DefId, Export, Inductive, Statement, Ty, VarId};
+use super::{DefId, Definition, Export, Inductive, Statement, Ty, VarId};
 use crate::digest::Digest;
 use crate::ops::Op;
 
@@ -18,8 +18,13 @@ impl Fingerprints {
             definitions: export
                 .definitions
                 .iter()
-                .cloned()
-                .map(Outline::of)
+                // Stored hashes do not have the flag, and the body already says what it says.
+                .map(|own| {
+                    Outline::of(Definition {
+                        is_relation: false,
+                        ..own.clone()
+                    })
+                })
                 .collect(),
         }
     }
@@ -97,6 +102,11 @@ impl Visitor for Eraser {
     fn inductive(&mut self, inductive: &mut Inductive) {
         inductive.sole_field = None;
         inductive.is_positional = false;
+        let fields = inductive
+            .constructors
+            .iter_mut()
+            .flat_map(|own| &mut own.fields);
+        fields.for_each(|own| own.is_implicit = false);
     }
 
     fn operation(&mut self, op: &mut &'static Op) {

@@ -43,6 +43,9 @@ pub struct Statement {
     /// The statement is the conjunction of these. There are several only when variables stand
     /// under a `∧`.
     pub claims: Vec<Claim>,
+    /// The same claims with their types and instances as variables, if it asks for instances.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub models: Vec<Claim>,
     /// What its lemma files need, if the exporter was asked for that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lemma: Option<Lemma>,
@@ -52,9 +55,18 @@ pub struct Statement {
 }
 
 impl Statement {
+    /// The claim that a case belongs to. Those on models are numbered after the others.
+    pub fn claim(&self, index: usize) -> Option<&Claim> {
+        self.claims.iter().chain(&self.models).nth(index)
+    }
+
     /// The variables that a range can apply to.
     pub fn variable_names(&self) -> impl Iterator<Item = &str> {
-        let variables = self.claims.iter().flat_map(|claim| &claim.variables);
+        let variables = self
+            .claims
+            .iter()
+            .chain(&self.models)
+            .flat_map(|claim| &claim.variables);
         variables
             .filter(|variable| variable.formula.is_none())
             .map(|variable| &variable.name[..])

@@ -129,22 +129,37 @@ pub struct Inductive {
 pub struct Constructor {
     pub name: String,
     pub fields: Vec<Field>,
+    /// For an instance, the fields that Lean must be given though they follow from the others, as
+    /// `name := text`. The texts mention the other fields by their names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub computed: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Field {
     pub name: String,
     pub role: FieldRole,
     /// A function of the tuple of earlier fields. It gives a proof field's proposition, and any
     /// other field's domain.
     pub describe: Term,
+    /// Lean takes it only by name.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_implicit: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Definition {
     /// The Lean constant. It recurs if the constant is used at several types or instances.
     pub name: String,
     pub params: Vec<Binder>,
     pub result: Ty,
     pub body: Term,
+    /// It is an inductive predicate: the least solution of the equation that its body states.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_relation: bool,
+    /// It is a constant that has no value in Lean's logic, and its body is the runtime's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_runtime: bool,
 }

@@ -23,7 +23,10 @@ pub fn verify(export: &Export) -> Result<(), String> {
     for statement in &export.statements {
         let checked = match statement.claims.as_slice() {
             [] => Err("it has no claim".into()),
-            claims => claims.iter().try_for_each(|claim| fresh().claim(claim)),
+            claims => claims
+                .iter()
+                .chain(&statement.models)
+                .try_for_each(|claim| fresh().claim(claim)),
         };
         let mut tables = statement.lemma.iter().flat_map(Lemma::tables);
         let checked = checked.and_then(|()| tables.try_for_each(|own| fresh().term(&own.function)));

@@ -64,6 +64,7 @@ impl Walk for Term {
 impl Walk for Statement {
     fn walk(&mut self, visitor: &mut impl Visitor) {
         self.claims.walk(visitor);
+        self.models.walk(visitor);
         if let Some(Lemma::Recipe(recipe)) = &mut self.lemma {
             let files = recipe.plans.iter_mut().flat_map(|plan| &mut plan.shared);
             for table in files.flat_map(|file| &mut file.table) {

@@ -74,7 +74,7 @@ impl Entry {
             verdict: outcome.verdict,
             range: range.map(|range| Range {
                 budget: None,
-                probe: false,
+                hunts: false,
                 shard: None,
                 ..range.clone()
             }),
@@ -153,6 +153,7 @@ impl Entry {
             complete: self.complete,
             counterexample: None,
             smallest: false,
+            sampled: 0,
             example: None,
             limit: None,
             reason: self.counterexample.clone(),

@@ -80,9 +80,10 @@ pub(super) fn replay(recorded: &Range, configured: &Range) -> Range {
     range.cutoff = configured.cutoff.or(recorded.cutoff);
     if configured.bound.is_none() {
         range.bound = recorded.bound;
+        range.models = recorded.models;
         range.intervals = recorded.intervals.clone();
         range.intervals.extend(configured.intervals.clone());
-        range.probe = configured.intervals.is_empty();
+        range.hunts = configured.intervals.is_empty();
     }
     range
 }

@@ -200,7 +200,7 @@ impl<'a> Review<'a> {
             return grown;
         }
         let range = own_part(evidence::replay(range, configured), statement);
-        let is_grown = range.probe && configured.budget.is_none();
+        let is_grown = range.hunts && configured.budget.is_none();
         let replayed = self
             .searcher
             .check(statement, inputs.digest, &range, is_grown, progress);

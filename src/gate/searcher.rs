@@ -67,7 +67,7 @@ impl Searcher {
         is_limited: bool,
         progress: &dyn Fn(Progress),
     ) -> Outcome {
-        let key = Digest::of(&(inputs, &statement.text, range, range.probe));
+        let key = Digest::of(&(inputs, &statement.text, range, range.hunts));
         let outcome = self.earlier.get(&key).cloned().unwrap_or_else(|| {
             self.engine.limits.work =
                 (is_limited && self.limits.timeout.is_none()).then_some(REPLAY_WORK);

@@ -70,6 +70,16 @@ impl Budget {
         }
     }
 
+    /// As [`Budget::sequel`], with the same limits.
+    pub fn afresh(self) -> Self {
+        Self {
+            work: 0.into(),
+            steps: 0.into(),
+            work_limit: u64::MAX.into(),
+            ..self
+        }
+    }
+
     pub fn resident_bytes() -> u64 {
         memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem as u64)
     }

@@ -17,6 +17,8 @@ pub struct Meter<'a> {
     pub depth: u32,
     /// The tail calls among and under those. They take no stack, but count towards the same limit.
     pub tail_calls: u32,
+    /// The most values that a listing may have.
+    pub longest_listing: usize,
     steps: u64,
     reported_steps: u64,
     unreported_work: u64,
@@ -36,6 +38,7 @@ impl<'a> Meter<'a> {
             budget,
             depth: 0,
             tail_calls: 0,
+            longest_listing: usize::MAX,
             steps: 0,
             reported_steps: 0,
             unreported_work: 0,

@@ -134,10 +134,15 @@ impl Op {
     /// The arguments are of no use afterwards.
     #[inline]
     pub fn run<'a>(&self, host: &mut impl Host<'a>, args: &mut [Value]) -> Eval<Answer> {
-        Context::run(host, |cx| match self.meaning {
-            Meaning::Reads(meaning) => meaning(cx, args),
-            Meaning::Updates(meaning) => meaning(cx, args),
-        })
+        Context::run(host, |cx| self.apply(cx, args))
+    }
+
+    #[inline]
+    pub fn apply(&self, cx: &mut Context, mut args: impl AsMut<[Value]>) -> Eval {
+        match self.meaning {
+            Meaning::Reads(meaning) => meaning(cx, args.as_mut()),
+            Meaning::Updates(meaning) => meaning(cx, args.as_mut()),
+        }
     }
 
     pub fn result(&self) -> Type {

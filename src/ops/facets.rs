@@ -26,6 +26,18 @@ pub enum Transfer {
         unbounded: bool,
     },
     Cons,
+    /// The list of its arguments.
+    Literal,
+    IsEmpty,
+    Head,
+    Tail,
+    /// The element at a position, as an `Option` or outright.
+    Get {
+        is_optional: bool,
+    },
+    Append,
+    Reverse,
+    Filter,
     Iff,
     Eq,
     Le,
@@ -39,8 +51,10 @@ pub enum Transfer {
     /// The first collection has each element at most as often as the second.
     Part,
     Pairwise,
-    /// The result is a collection with the same elements.
+    /// The result is the same collection, as another type.
     Same,
+    /// The result has the same elements, in another order.
+    Rearranged,
     Length,
     Map,
     /// The list of a vector's values.

@@ -144,7 +144,7 @@ fn interval(cx: &mut Context, args: &[Value], skipped_low: u8, skipped_high: u8)
     Ok(Value::list(interval.values().map(Value::from).collect()))
 }
 
-pub fn subsets(cx: &mut Context, items: &[Value]) -> Eval<Vec<Value>> {
+fn subsets(cx: &mut Context, items: &[Value]) -> Eval<Vec<Value>> {
     cx.reserve(2usize.saturating_pow(items.len().try_into().unwrap_or(u32::MAX)))?;
     cx.map(items.iter().cloned().powerset(), |cx, subset| {
         cx.spend(1)?;

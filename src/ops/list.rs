@@ -24,20 +24,24 @@ operations![
         Ok(Value::list(a.to_vec()))
     })
     .internal()
+    .transfer(Transfer::Literal)
     .inline(Inline::Literal)
     .cheap(),
     LIST_IS_EMPTY = op("List.isEmpty", sig!((List A) -> Bool), |_, a| {
         Ok((a[0].length()? == 0).into())
     })
+    .transfer(Transfer::IsEmpty)
     .inline(Inline::IsEmpty),
     LIST_HEAD = op("List.head", sig!((List A) -> A), |_, a| a[0]
         .front()?
         .first()
         .cloned()
         .ok_or_else(Stop::undefined))
+    .transfer(Transfer::Head)
     .inline(Inline::Head),
-    LIST_TAIL =
-        op("List.tail", sig!((List A) -> (List A)), |_, a| a[0].skip(1)).inline(Inline::Tail),
+    LIST_TAIL = op("List.tail", sig!((List A) -> (List A)), |_, a| a[0].skip(1))
+        .transfer(Transfer::Tail)
+        .inline(Inline::Tail),
     LIST_LENGTH = op("List.length", sig!((List A) -> Nat), length)
         .also(&["String.length"])
         .transfer(Transfer::Length)
@@ -45,12 +49,14 @@ operations![
     LIST_GET = op("List.get", sig!((List A) -> Nat -> A), |cx, a| {
         element(cx, a)?.ok_or_else(Stop::undefined)
     })
+    .transfer(Transfer::Get { is_optional: false })
     .inline(Inline::Get),
     LIST_GET_OPTION = op(
         "List.get?Internal",
         sig!((List A) -> Nat -> (Option A)),
         |cx, a| element(cx, a).map(Value::option),
-    ),
+    )
+    .transfer(Transfer::Get { is_optional: true }),
     LIST_SET = update(
         "List.set",
         sig!((List A) -> Nat -> A -> (List A)),
@@ -65,6 +71,7 @@ operations![
         |cx, a| { appended(cx, take(&mut a[0]), a[1].items()?) }
     )
     .also(&["String.append"])
+    .transfer(Transfer::Append)
     .stream(Stream::Append, Need::Sequence),
     LIST_CONCAT = update("List.concat", sig!((List A) -> A -> (List A)), |cx, a| {
         appended(cx, take(&mut a[0]), &a[1..])
@@ -75,7 +82,8 @@ operations![
         Ok(Value::list(
             cx.map(a[0].items()?.iter().rev(), |_, x| Ok(x.clone()))?,
         ))
-    }),
+    })
+    .transfer(Transfer::Reverse),
     LIST_TAKE = op("List.take", sig!(Nat -> (List A) -> (List A)), |cx, a| {
         let items = a[1].items()?;
         Ok(Value::list(
@@ -140,6 +148,7 @@ operations![
         sig!((A -> Bool) -> (List A) -> (List A)),
         filter
     )
+    .transfer(Transfer::Filter)
     .stream(Stream::Filter, Need::Sequence),
     LIST_FILTER_MAP = op(
         "List.filterMap",

@@ -28,6 +28,7 @@ mod nat;
 mod number_theory;
 mod rat;
 mod real;
+mod runtime;
 mod set;
 mod sieve;
 mod types;
@@ -39,7 +40,7 @@ use rustc_hash::FxHashMap;
 pub use entry::Op;
 use entry::{Reader, op, update};
 pub use facets::*;
-pub use finset::subsets;
+
 pub use sieve::{is_word_prime, word_factors};
 pub use signature::Type;
 pub use {int::*, list::*, logic::*, nat::*, number_theory::*, rat::*, set::*, types::*};
@@ -62,6 +63,7 @@ pub fn all() -> impl Iterator<Item = &'static Op> {
         multiset::ALL,
         finset::ALL,
         set::ALL,
+        runtime::ALL,
     ];
     tables.into_iter().flatten().copied()
 }

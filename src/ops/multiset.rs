@@ -10,7 +10,7 @@ operations![
         sig!((List A) -> (Multiset A)),
         |cx, a| { sorted(cx, &a[0]) }
     )
-    .transfer(Transfer::Same)
+    .transfer(Transfer::Rearranged)
     .stream(Stream::Elements, Need::Bag),
     // For `Quot.lift`, whose function gives the same value on every representative.
     MULTISET_REPRESENTATIVE = op(
@@ -91,6 +91,7 @@ operations![
         filter,
     )
     .also(&["Finset.filter"])
+    .transfer(Transfer::Filter)
     .stream(Stream::Filter, Need::Sequence),
 ];
 

@@ -1,6 +1,6 @@
 //! Mathlib's primes, divisors and counting functions.
 
-use dashu_base::{BitTest, SquareRoot};
+use dashu_base::{BitTest, Gcd, SquareRoot};
 use dashu_int::UBig;
 use dashu_int::fast_div::ConstDivisor;
 
@@ -92,6 +92,8 @@ const PROVEN_BITS: usize = 81;
 /// One modular power of this length takes a fraction of a second.
 const LONGEST_TESTED: usize = 8192;
 const LARGEST_TRIAL_DIVISOR: u32 = 1 << 16;
+/// Enough to find most primes below 2³².
+const MOST_RHO_STEPS: u64 = 1 << 18;
 
 /// A longer number that passes the test is only probably prime, which is inexact.
 fn is_prime(cx: &mut Context, n: &UBig) -> Eval<bool> {
@@ -145,11 +147,56 @@ fn factors(cx: &mut Context, n: &Value) -> Eval<Vec<(Value, usize)>> {
         (count, rest) = valuation(cx, &divisor.into(), rest)?;
         found.extend((count > 0).then_some((u64::from(divisor).into(), count)));
     }
-    if !is_prime(cx, &rest)? {
-        return Err(Limit::NumberSize.into());
+    while !rest.is_one() {
+        let mut prime = rest.clone();
+        while let Some(factor) = proper_factor(cx, &prime)? {
+            prime = factor;
+        }
+        let count;
+        (count, rest) = valuation(cx, &prime, rest)?;
+        found.push((prime.into(), count));
     }
-    found.push((rest.into(), 1));
+    found.sort_unstable();
     Ok(found)
+}
+
+/// A factor other than 1 and `n`, unless `n` is prime. By Pollard's rho method: modulo a prime `p` of
+/// `n`, the sequence `x ↦ x² + c` repeats after about `√p` steps.
+fn proper_factor(cx: &mut Context, n: &UBig) -> Eval<Option<UBig>> {
+    const BATCH: u64 = 64;
+    if let Ok(word) = u64::try_from(n) {
+        return Ok(word_factors(word)
+            .first()
+            .map(|own| own.0)
+            .filter(|own| *own < word)
+            .map(UBig::from));
+    }
+    if n.bit_len() <= LONGEST_TESTED && is_prime(cx, n)? {
+        return Ok(None);
+    }
+    let (ring, bits) = (ConstDivisor::new(n.clone()), n.bit_len() as u64);
+    for constant in (1..=3u8).map(|own| ring.reduce(own)) {
+        let (mut x, mut mark, mut product) = (ring.reduce(2u8), ring.reduce(2u8), ring.reduce(1u8));
+        for step in 1..=MOST_RHO_STEPS {
+            x = x.sqr() + &constant;
+            product *= &x - &mark;
+            if step.is_power_of_two() {
+                mark = x.clone();
+            }
+            if step.is_multiple_of(BATCH) {
+                cx.charge_product(4 * BATCH * bits, bits);
+                cx.charge_gcd(bits);
+                cx.spend(8 * BATCH)?;
+                match product.residue().gcd(n) {
+                    common if common == *n => break,
+                    common if !common.is_one() => return Ok(Some(common)),
+                    _ if step == MOST_RHO_STEPS => return Err(Limit::NumberSize.into()),
+                    _ => {}
+                }
+            }
+        }
+    }
+    Err(Limit::NumberSize.into())
 }
 
 /// In ascending order. 0 has none.

@@ -27,6 +27,7 @@ operations![
         }
     ))
     .internal(),
+    TYPE_CARRIERS = op("Type.carriers", sig!(Domain), |_, _| domain(Carriers)).internal(),
     PROOF = op("Proof", sig!(Prop -> Domain), |_, a| domain(Proofs(
         a[0].as_bool()?
     )))

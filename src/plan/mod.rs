@@ -3,11 +3,13 @@
 //! Each hypothesis is tested as soon as its variables have values. An inequality becomes a loop's
 //! bound, an equation an assignment, and a membership a loop over the collection.
 
+mod demands;
 mod range;
 mod region;
 
 use std::collections::BTreeSet;
 
+pub use demands::{Cases, Demand};
 pub use range::*;
 pub use region::{Caps, Region};
 
@@ -27,6 +29,8 @@ pub struct Plan {
     /// The type of each variable.
     pub domains: Vec<Expr>,
     pub steps: Vec<Step>,
+    /// For each variable.
+    pub demands: Vec<Option<Demand>>,
     /// All hypotheses as one proposition.
     pub hypotheses: Expr,
     pub conclusion: Expr,
@@ -134,13 +138,23 @@ impl Plan {
             .into_iter()
             .rev()
             .reduce(|rest, first| Term::And(first.into(), rest.into()));
-        Self {
+        let mut plan = Self {
             domains,
             steps: planner.steps(),
+            demands: Vec::new(),
             hypotheses: planner.expr(all.unwrap_or(Term::Bool(true))),
             conclusion: planner.expr(prepare(&claim.conclusion.term())),
             variables: planner.variables,
-        }
+        };
+        let demand = |variable: usize| {
+            let at = plan
+                .steps
+                .iter()
+                .position(|own| matches!(own, Step::Loop(own, _) if *own == variable))?;
+            plan.demand(runtime, claim, at, variable)
+        };
+        plan.demands = (0..plan.variables.len()).map(demand).collect();
+        plan
     }
 
     /// The variables that the range applies to, in the order of their loops.

@@ -51,12 +51,18 @@ pub struct Range {
     /// How many values an unbounded inner quantifier tries at first, if not the default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cutoff: Option<u64>,
+    /// The bound for the statement's finite models, if they are searched beside its usual types.
+    #[serde(
+        skip_serializing_if = "Option::is_none",
+        deserialize_with = "deserialize_bound"
+    )]
+    pub models: Option<u64>,
     /// For how much work open variables grow, if not the default.
     #[serde(skip)]
     pub budget: Option<Duration>,
-    /// Probe larger values even though the range is explicit, as a replay of a grown range must.
+    /// Hunt for larger cases even though the range is explicit, as a replay of a grown range must.
     #[serde(skip)]
-    pub probe: bool,
+    pub hunts: bool,
     /// Search only this part. The range must leave no variable open.
     #[serde(skip)]
     pub shard: Option<Shard>,

@@ -1,19 +1,20 @@
 //! A claim together with the range asked for: how far each of its variables goes.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use dashu_int::IBig;
 use itertools::Itertools;
 use parking_lot::Mutex;
 
-use super::{Ends, LARGEST_SIZE, Plan, Range};
+use super::{Ends, LARGEST_SIZE, Plan, Range, Step};
 use crate::eval::Machine;
 use crate::export::{Claim, Ty};
 use crate::limits::Limit;
 use crate::ops;
 use crate::solve;
-use crate::value::{Eval, Interval, Listing, Restrictions};
+use crate::value::{Domain, Eval, Interval, Listing, Restrictions, Value};
 
 /// A variable that cannot be smaller than this grows from its own start, not with the others.
 const LEAST_OFFSET: u64 = 32;
@@ -30,7 +31,12 @@ pub struct Region<'a> {
 
     /// The hypotheses contradict each other.
     is_empty: bool,
+    /// The opaque constants that it uses, which have the runtime's values.
+    pub opaque: Vec<String>,
 }
+
+/// A domain, a cap and a predicate.
+type Request = (Domain, u64, Option<Value>);
 
 #[derive(Default)]
 pub struct Axis {
@@ -44,10 +50,19 @@ pub struct Axis {
     /// only the search finds this out.
     pub restrictions: Mutex<Restrictions>,
     pub number: OnceLock<Option<String>>,
+    has_left_out: AtomicBool,
+    /// The values that the solver last built for it.
+    pub last_built: Mutex<Option<(Request, Arc<Listing>)>>,
 }
 
 impl Axis {
+    /// Whether it was listed, and each time in full.
+    pub fn is_whole(&self) -> bool {
+        self.number.get().is_some() && !self.has_left_out.load(Relaxed)
+    }
+
     pub fn note(&self, listing: &Listing) {
+        self.has_left_out.fetch_or(!listing.complete, Relaxed);
         self.restrictions.lock().add_all(&listing.restrictions);
         self.number.get_or_init(|| listing.number.clone());
     }
@@ -111,7 +126,23 @@ impl<'a> Region<'a> {
                 axis.offset = least;
             }
         }
+        let domains = plan
+            .domains
+            .iter()
+            .chain([&plan.hypotheses, &plan.conclusion]);
+        let values = plan.steps.iter().filter_map(|step| match step {
+            Step::Fix(_, value) => Some(value),
+            _ => None,
+        });
+        let reached = machine
+            .runtime
+            .program
+            .reached(&domains.chain(values).map(|own| &own.term).collect_vec());
         Ok(Self {
+            opaque: reached
+                .filter(|own| own.is_runtime)
+                .map(|own| own.name.clone())
+                .collect(),
             index,
             claim,
             plan,
@@ -148,10 +179,24 @@ impl<'a> Region<'a> {
             .collect()
     }
 
-    /// Whether it stands for only some of the types, instances or universes that the claim is about.
+    /// Whether a type variable ranges over carriers.
+    pub fn has_models(&self) -> bool {
+        (0..self.axes.len()).any(|at| self.plan.is_carrier(at))
+    }
+
+    /// Whether every variable that is searched is a number.
+    pub fn is_numeric(&self) -> bool {
+        self.searched()
+            .all(|(at, _)| self.claim.variables[at].binder.ty.is_number())
+    }
+
+    /// Whether it stands for only some of the types, instances, universes or opaque values that the claim is about.
     pub fn is_specialised(&self) -> bool {
-        let is_type = |domain: &super::Expr| domain.term.as_op(&ops::TYPE_SIZES).is_some();
-        !self.claim.types.is_empty() || self.plan.domains.iter().any(is_type)
+        let is_sized = |at: usize| self.plan.domains[at].term.as_op(&ops::TYPE_SIZES).is_some();
+        !self.claim.types.is_empty()
+            || !self.opaque.is_empty()
+            || self.has_models()
+            || (0..self.axes.len()).any(is_sized)
     }
 
     /// Whether no assignment beyond `caps` meets the hypotheses, which is what `complete` rests on.

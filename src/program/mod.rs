@@ -3,12 +3,14 @@
 
 mod guard;
 mod idioms;
+mod literals;
 mod merge;
 mod parameters;
 mod recursion;
 mod simplify;
 
 pub use guard::Guard;
+pub use literals::Literals;
 pub use recursion::Recursion;
 pub use simplify::simplify;
 

@@ -9,6 +9,8 @@ pub struct Recursion {
     /// Definitions that can call each other have the same group. Others have none.
     pub group: Option<u32>,
     pub memoised: bool,
+    /// It is an inductive predicate, and so the least solution of its equation.
+    pub is_relation: bool,
 }
 
 pub fn analyse(definitions: &[Definition]) -> Vec<Recursion> {
@@ -28,6 +30,7 @@ pub fn analyse(definitions: &[Definition]) -> Vec<Recursion> {
             let definition = &definitions[member.index()];
             found[member.index()] = Recursion {
                 group: is_recursive.then_some(group),
+                is_relation: is_recursive && definition.is_relation,
                 memoised: if is_recursive {
                     repeats_calls(definition, members)
                 } else {

@@ -32,7 +32,14 @@ pub fn describe(regions: &[Region], range: &Range) -> String {
             alike.map(|other| &other.name).unique().join(", ")
         )
     });
-    choices.chain(groups).unique().join("; ")
+    let opaque = regions
+        .iter()
+        .flat_map(|region| &region.opaque)
+        .sorted()
+        .dedup()
+        .join(", ");
+    let opaque = (!opaque.is_empty()).then(|| format!("{opaque} as in Lean's runtime"));
+    choices.chain(groups).chain(opaque).unique().join("; ")
 }
 
 /// Nothing if the range does not restrict the variable.
@@ -54,6 +61,16 @@ fn phrase(region: &Region, at: usize, range: &Range) -> Option<Phrase> {
             after,
         })
     };
+    if region.plan.is_carrier(at) {
+        return plain(
+            variable.name.clone(),
+            format!(" with {low} to {high} elements"),
+        );
+    }
+    // All instances and elements of a model are of size 0.
+    if region.has_models() && axis.is_whole() && ends.is_none() {
+        return None;
+    }
     if let Some([Term::Nat(least)]) = domain.as_op(&ops::TYPE_SIZES) {
         let least: i64 = least.parse().unwrap_or(0);
         let [low, high] = [low, high].map(|end| least + end.max(0));

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::Outcome;
 use super::inspect::Inspector;
 use super::layer::Layer;
 use super::schedule::{DEFAULT_BUDGET, LEAST_GRACE, Search};
 use super::walk::{Mode, Walker};
+use super::{Outcome, models};
 use crate::compile::Tables;
 use crate::eval::{Cutoff, Machine, Runtime};
 use crate::export::{Claim, Export, Statement};
@@ -86,14 +86,29 @@ impl Engine {
             self.tables.clear();
         }
         let budget = self.budget_for(statement, range);
+        let usual = self.search(&budget, &statement.claims, range, progress);
+        let Some(range) = models::range(statement, range, &usual) else {
+            return usual;
+        };
+        let on_models = self.search(&budget.afresh(), &statement.models, &range, progress);
+        models::join(statement, usual, on_models)
+    }
+
+    fn search(
+        &self,
+        budget: &Budget,
+        claims: &[Claim],
+        range: &Range,
+        progress: &dyn Fn(Progress),
+    ) -> Outcome {
         if range.bound.is_none() {
             budget.set(LEAST_GRACE);
         }
-        let mut outcome = match self.regions(&budget, &statement.claims, range) {
-            Ok(regions) => Search::run(self, &budget, &regions, range, progress).outcome(),
+        let mut outcome = match self.regions(budget, claims, range) {
+            Ok(regions) => Search::run(self, budget, &regions, range, progress).outcome(),
             Err(stop) => Outcome::cut_short(stop.limit(), range),
         };
-        if let Some(idle) = self.idle_equivalence(&budget, statement, range, &outcome) {
+        if let Some(idle) = self.idle_equivalence(budget, claims, range, &outcome) {
             outcome.reason = Some(outcome.reason.into_iter().chain([idle]).join("; "));
         }
         outcome

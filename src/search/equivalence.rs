@@ -2,7 +2,7 @@
 
 use super::schedule::{DEFAULT_BUDGET, Search};
 use super::{Engine, Outcome, Verdict};
-use crate::export::{Claim, Form, Formula, Statement};
+use crate::export::{Claim, Form, Formula};
 use crate::limits::{Budget, Limits};
 use crate::plan::Range;
 
@@ -37,7 +37,7 @@ impl Engine {
     pub(super) fn idle_equivalence(
         &self,
         budget: &Budget,
-        statement: &Statement,
+        claims: &[Claim],
         asked: &Range,
         outcome: &Outcome,
     ) -> Option<String> {
@@ -67,12 +67,12 @@ impl Engine {
                     && tally.unsupported.is_none()
             })
         };
-        statement.claims.iter().find_map(|claim| {
+        claims.iter().find_map(|claim| {
             let mut found = equivalences(&claim.conclusion).into_iter();
             let idle =
                 found.find_map(|(own, denial)| is_never_true(claim, denial).then_some(own))?;
             Some(
-                match std::ptr::eq(idle, &claim.conclusion) && statement.claims.len() == 1 {
+                match std::ptr::eq(idle, &claim.conclusion) && claims.len() == 1 {
                     true => "neither side of the `↔` was ever true".into(),
                     false => format!("neither side of `{}` was ever true", idle.text),
                 },

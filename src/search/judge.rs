@@ -134,7 +134,7 @@ impl Walker<'_, '_> {
         partial: Partial,
     ) -> (Eval<Judgement>, u64) {
         let mut cutoff = self.layer.cutoff;
-        let is_pointless = matches!(self.mode, Mode::Probe(_))
+        let is_pointless = matches!(self.mode, Mode::Hunt(_))
             || self.layer.has_suspect
             || self
                 .tally

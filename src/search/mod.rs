@@ -1,14 +1,17 @@
 //! Searches a statement's assignments for a counterexample.
 
+mod build;
+mod built;
 mod compiled;
 mod describe;
 mod engine;
 mod equivalence;
+mod hunt;
 mod inspect;
 mod judge;
+mod models;
 mod outcome;
 mod outline;
-mod probe;
 
 mod reason;
 mod recheck;

@@ -37,6 +37,9 @@ pub struct Outcome {
     pub verdict: Verdict,
     /// The assignments that met all hypotheses, as far as those were searched. After a refutation it promises nothing.
     pub cases: u64,
+    /// The larger cases, drawn at random, that met the hypotheses too.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub sampled: u64,
     /// The last range that was finished. Searching it again gives the same cases.
     pub range: Option<Range>,
     /// That range in words, such as `x, y ≤ 20`.
@@ -44,7 +47,7 @@ pub struct Outcome {
     /// The range is the whole domain.
     pub complete: bool,
     pub counterexample: Option<Case>,
-    /// False if a smaller counterexample may exist, as after a probe.
+    /// False if a smaller counterexample may exist, as after a hunt.
     pub smallest: bool,
     /// For `unknown`, the first case that speaks against the statement or met a limit. For
     /// `supported`, the first case that was cut off, with the candidates found.
@@ -68,4 +71,8 @@ pub struct Case {
     /// The variables' values themselves, which are not stored.
     #[serde(skip)]
     pub raw: Vec<Value>,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }

@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use super::Engine;
 use super::compiled::Routines;
+use super::hunt::Hunter;
 use super::judge::CUTOFF_GROWTH;
 use super::layer::Layer;
-use super::probe::Prober;
 use super::tally::{Event, Tally};
 use crate::eval::Cutoff;
 use crate::limits::Budget;
@@ -22,7 +22,7 @@ use crate::value::Stop;
 pub const DEFAULT_BUDGET: Duration = Duration::from_secs(1);
 /// Without an explicit range, the work for getting any answer at all, if the budget is shorter.
 pub const LEAST_GRACE: Duration = Duration::from_secs(10);
-const SHARE_FOR_PROBES: u32 = 4;
+
 /// After a case that cannot be evaluated, only this many more are tried for a counterexample.
 const VISITS_AFTER_UNSUPPORTED: u64 = 2000;
 const LARGEST_CUTOFF: u64 = 1 << 24;
@@ -53,6 +53,8 @@ pub struct Search<'a> {
     pub has_reached_ends: bool,
     pub is_exhausted: bool,
     pub is_smallest: bool,
+    /// The cases that hunts drew, and that met the hypotheses.
+    pub sampled: u64,
 }
 
 impl<'a> Search<'a> {
@@ -81,6 +83,7 @@ impl<'a> Search<'a> {
             has_reached_ends: false,
             is_exhausted: false,
             is_smallest: true,
+            sampled: 0,
         };
         search.reach_ends();
         search
@@ -101,11 +104,10 @@ impl<'a> Search<'a> {
             search.minimise();
         } else if search.is_exhausted && !search.is_explicit() {
             search.deepen();
-        } else if search.has_reached_ends
-            && !search.is_exhausted
-            && (range.probe || !search.is_explicit())
+        } else if !search.is_exhausted
+            && (!search.is_explicit() || (range.hunts && search.has_reached_ends))
         {
-            search.probe();
+            search.hunt();
         }
         search
     }
@@ -367,33 +369,27 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn probe(&mut self) {
+    fn hunt(&mut self) {
         if self.tally.unsupported.is_some()
             || self.range.shard.is_some_and(|shard| shard.index != 0)
         {
             return;
         }
-        let work_limit = self.work_limit() / SHARE_FOR_PROBES / self.regions.len().max(1) as u32;
+
         let searched = self
             .range
             .bound
             .or(self.level.map(|level| level.growth))
             .unwrap_or(0);
         let (engine, budget) = (self.engine, self.budget);
-        let probe = |region| {
-            engine.pool.install(|| {
-                Prober {
-                    engine,
-                    budget,
-                    region,
-                    searched,
-                    work_limit,
-                    spent: Duration::ZERO,
-                }
-                .run()
-            })
-        };
-        if let Some(event) = self.regions.iter().find_map(probe) {
+        let share = self.work_limit() / self.regions.len().max(1) as u32;
+        let found = self.regions.iter().find_map(|region| {
+            let mut hunter = Hunter::new(engine, budget, region, searched, share);
+            let found = engine.pool.install(|| hunter.run());
+            self.sampled += hunter.met;
+            found
+        });
+        if let Some(event) = found {
             self.is_smallest = false;
             self.unfinished = Some(Tally {
                 end: Some(event),

@@ -23,6 +23,7 @@ impl Outcome {
         Self {
             verdict,
             cases: 0,
+            sampled: 0,
             range: None,
             range_text: String::new(),
             complete: false,
@@ -113,6 +114,7 @@ impl Search<'_> {
         let range = self.finished_range();
         let known = Outcome {
             cases: self.tally.cases,
+            sampled: self.sampled,
             range_text: range
                 .as_ref()
                 .map(|range| describe(self.regions, range))
@@ -210,7 +212,7 @@ impl Search<'_> {
         Some(range)
     }
 
-    /// Its range is one that holds the counterexample, or, after a probe, the one before it.
+    /// Its range is one that holds the counterexample, or, after a hunt, the one before it.
     fn refutation(&self, event: &Event) -> Outcome {
         let range = self.range(
             event.size().max(

@@ -7,7 +7,7 @@ use dashu_int::IBig;
 
 use super::compiled::Compiled;
 use super::layer::Layer;
-use super::probe::Choice;
+
 use super::tally::Tally;
 use crate::domain::Integers;
 use crate::eval::Machine;
@@ -84,10 +84,11 @@ pub enum Mode<'m, 'o> {
     /// Stops at the loop of this step, and collects it instead.
     Split(usize, &'m mut Vec<Task>),
     Observe(&'m mut Observer<'o>),
-    /// Gives each variable one value, whatever the range.
-    Probe(&'m [Choice]),
+
     /// Gives each searched variable its value in this assignment, and computes the others.
     Replay(&'m [Value]),
+    /// As `Replay`, but whatever the range, and with no second try at a larger cut-off.
+    Hunt(&'m [Value]),
 }
 
 pub struct Walker<'w, 'o> {
@@ -265,7 +266,9 @@ impl<'w, 'o> Walker<'w, 'o> {
         exact: &mut bool,
     ) -> Eval<Vec<Values>> {
         let variable = step.variable().ok_or_else(Stop::undefined)?;
-        if let (Step::Loop(..), Mode::Replay(assignment)) = (step, &self.mode) {
+        if let (Step::Loop(..), Mode::Replay(assignment) | Mode::Hunt(assignment)) =
+            (step, &self.mode)
+        {
             return Ok(vec![Values::fixed(vec![assignment[variable].clone()])]);
         }
         let region = self.layer.region;
@@ -294,7 +297,7 @@ impl<'w, 'o> Walker<'w, 'o> {
         let mut admitted = admitted?.into_part(exact);
         if let (Some(ends), false) = (
             region.axes[variable].ends,
-            matches!(self.mode, Mode::Probe(_)),
+            matches!(self.mode, Mode::Hunt(_)),
         ) {
             let count = admitted.len();
             admitted.retain(|value| {
@@ -324,12 +327,7 @@ impl<'w, 'o> Walker<'w, 'o> {
             }
             _ => None,
         };
-        if let Mode::Probe(choices) = self.mode {
-            let value = self
-                .machine
-                .compute(|cx| choices[variable].value(cx, domain, interval))?;
-            return Ok(value.map(|own| vec![Values::fixed(own.into_iter().collect())]));
-        }
+
         let cap = self.layer.caps[variable].min(self.layer.size_limit());
         // In the last loop that has grown, an assignment that is not yet new must become so.
         let skips = !partial.is_new && self.layer.last_grown == Some(at);
@@ -346,10 +344,7 @@ impl<'w, 'o> Walker<'w, 'o> {
                 )
             }
             None => {
-                let listing = self
-                    .machine
-                    .compute(|cx| cx.list(domain, Some(cap)))?
-                    .into_part(&mut exact);
+                let listing = self.listing(variable, domain, cap)?.into_part(&mut exact);
                 region.axes[variable].note(&listing);
                 let below = ends.filter(|i| i.low > 0).map(|i| i.low as u64 - 1);
                 let start = below.max(done).map_or(0, |size| listing.count_up_to(size));

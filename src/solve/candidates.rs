@@ -1,22 +1,24 @@
-//! The values of a domain that are left when the solver has done what it can.
+//! The bounds that the solver finds for integers by narrowing alone.
 
 use dashu_int::IBig;
 
-use super::pattern::Parts;
-use super::symbolic::{Frame, Solver, Sym};
-use super::unknown::Unknown;
+use super::bounds::Bounds;
+use super::generate::Wanted;
+use super::solver::{FUEL, Mode, Solver};
 
+use super::sym::{Frame, Sym};
+use crate::domain::{Integers, Wrapper, unwrapped};
 use crate::eval::{Code, Machine};
-use crate::value::{Answer, Domain, Eval, Goal, Interval, Value};
+use crate::value::{Answer, Domain, Eval, Goal, Interval, Listing, Value};
 
-/// Steps for one plain attempt, and for one that tries inner quantifiers at each of their values.
-pub(super) const FUEL: u32 = 4000;
+/// The nodes for an attempt that tries inner quantifiers at each of their values.
 const FUEL_TO_EXPAND: u32 = 2_000_000;
 /// The solver looks for a bound up to this many bits.
 const FARTHEST_BOUND: usize = 1024;
-/// How often the solver is asked while it lists values: at first, and after a search was cut off.
-const QUESTIONS: usize = 1 << 12;
-const MORE_QUESTIONS: usize = 1 << 17;
+/// So few numbers are quicker to test against an inductive predicate than to derive from it.
+const FEW_OUTPUTS: usize = 4;
+/// A bounded range up to this long is always finished; a longer one may be cut off.
+pub const LONGEST_EXHAUSTIVE: usize = 1 << 24;
 
 pub enum Candidates {
     /// In ascending order, and all in the domain.
@@ -26,58 +28,62 @@ pub enum Candidates {
     Open,
 }
 
-impl Solver<'_, '_> {
-    /// Forgets all unknowns, for a new question.
-    pub fn restart(&mut self, unrolls: bool) {
-        self.unknowns.clear();
-        (self.fuel, self.expands, self.unrolls) = (FUEL, false, unrolls);
+impl From<Option<Listing>> for Candidates {
+    fn from(listing: Option<Listing>) -> Self {
+        let values = |own: Listing| own.values.into_iter().map(|(_, value)| value).collect();
+        listing.map_or(Self::Open, |own| Self::Listed(values(own)))
     }
+}
 
-    /// Whether the assumption can hold with `unknown` inside `interval`. Nothing is narrowed.
+impl Solver<'_, '_> {
+    /// Whether the assumption can hold with the unknown inside `interval`. Nothing is narrowed.
     pub fn is_possible(
         &mut self,
-        unknown: usize,
+        id: usize,
         interval: &Interval,
         assume: &mut impl FnMut(&mut Self) -> Eval<bool>,
     ) -> Eval<bool> {
-        let (unknowns, expands, fuel) = (self.unknowns.clone(), self.expands, self.fuel);
-        (self.expands, self.fuel) = (false, FUEL);
-        let possible = self.unknowns[unknown].narrow(interval) && self.settle(assume)?;
-        self.fuel = fuel.saturating_sub(FUEL - self.fuel);
-        (self.unknowns, self.expands) = (unknowns, expands);
-        Ok(possible)
+        let mode = if self.mode == Mode::Expand {
+            Mode::Narrow
+        } else {
+            self.mode
+        };
+        let fuel = std::mem::replace(&mut self.fuel, FUEL);
+        let is_possible = self.tentatively(|solver| {
+            let fits = solver.store.narrow(id, |own| own.narrow(interval));
+            Ok(fits && solver.in_mode(mode, |solver| solver.settle(assume))?)
+        });
+        self.fuel = fuel.saturating_sub(FUEL.saturating_sub(self.fuel));
+        is_possible
     }
 
     /// Looks for ends that no comparison states outright, as for `u` in `t = 3 * u + 5 * v`, by
     /// asking whether all values beyond some point are impossible.
     pub fn tighten(
         &mut self,
-        unknown: usize,
+        id: usize,
         assume: &mut impl FnMut(&mut Self) -> Eval<bool>,
     ) -> Eval<()> {
         for upwards in [true, false] {
-            let Unknown {
-                interval,
-                among: None,
-                integral: true,
-            } = &self.unknowns[unknown]
+            let (
+                Bounds {
+                    interval,
+                    among: None,
+                    integral: true,
+                },
+                None,
+            ) = (self.store.bounds(id), &self.store[id].state.shape)
             else {
                 return Ok(());
             };
-            let oriented = |interval: &Interval| {
-                if upwards {
-                    interval.clone()
-                } else {
-                    interval.neg()
-                }
-            };
+            let oriented = |own: &Interval| if upwards { own.clone() } else { own.neg() };
             let Interval { low, high: None } = oriented(interval) else {
                 continue;
             };
             let start = low.unwrap_or_default();
             let mut reaches = |solver: &mut Self, distance: &IBig| {
                 solver.is_possible(
-                    unknown,
+                    id,
                     &oriented(&Interval::at_least(&start + distance)),
                     assume,
                 )
@@ -103,105 +109,127 @@ impl Solver<'_, '_> {
                     far = middle
                 }
             }
-            self.unknowns[unknown].narrow(&oriented(&Interval {
+            let within = oriented(&Interval {
                 low: None,
                 high: Some(start + far - IBig::ONE),
-            }));
+            });
+            self.store.narrow(id, |own| own.narrow(&within));
         }
         Ok(())
     }
 
-    /// Narrows every unknown as far as the solver can. Says whether the assumption is possible.
-    pub fn solve(&mut self, assume: &mut impl FnMut(&mut Self) -> Eval<bool>) -> Eval<bool> {
-        for expands in [false, true] {
-            (self.expands, self.fuel) = (expands, if expands { FUEL_TO_EXPAND } else { FUEL });
+    /// Narrows the unknowns that there are as far as it can. Says whether the assumption is possible.
+    fn solve(&mut self, assume: &mut impl FnMut(&mut Self) -> Eval<bool>) -> Eval<bool> {
+        let sought = (0..self.store.len()).filter(|id| self.store[*id].place.is_sought);
+        let sought: Vec<_> = sought.collect();
+        for (mode, fuel) in [(Mode::Narrow, FUEL), (Mode::Expand, FUEL_TO_EXPAND)] {
+            (self.mode, self.fuel) = (mode, fuel);
             if !self.settle(assume)? {
                 return Ok(false);
             }
-            for unknown in (0..self.unknowns.len()).filter(|_| !expands) {
-                self.tighten(unknown, assume)?;
+            for id in sought.iter().filter(|_| mode == Mode::Narrow) {
+                self.tighten(*id, assume)?;
             }
-            if self.unknowns.iter().all(Unknown::is_finite) {
+            if sought.iter().all(|id| self.is_finite(*id)) {
                 break;
             }
         }
         Ok(true)
     }
-}
 
-/// A solver for one quantifier, which can go on to rule out blocks of integers.
-pub struct Filter<'g> {
-    pub(super) domain: &'g Domain,
-    goal: Goal<'g>,
-}
-
-impl<'g> Filter<'g> {
-    pub fn new(domain: &'g Domain, goal: Goal<'g>) -> Self {
-        Self { domain, goal }
-    }
-
-    pub(super) fn assume(&self, solver: &mut Solver, value: &Sym) -> Eval<bool> {
-        Ok(solver.assume_conditions(self.domain, value.clone())?
-            && match self.goal.predicate {
-                Some(predicate) => solver.assume_at(
-                    &Sym::Known(predicate.clone()),
-                    value.clone(),
-                    self.goal.want,
-                )?,
-                None => true,
-            })
-    }
-
-    pub fn candidates(&self, machine: &mut Machine) -> Eval<Answer<Candidates>> {
-        Solver::run(machine, |solver| {
-            match self.narrowed(solver, false, QUESTIONS)? {
-                Candidates::Open => self.narrowed(solver, true, QUESTIONS),
-                found => Ok(found),
-            }
-        })
-    }
-
-    /// A costlier attempt, for when the candidates are open. Only this one builds collections.
-    pub fn exhaust(&self, machine: &mut Machine) -> Eval<Answer<Option<Vec<Value>>>> {
-        Solver::run(machine, |solver| {
-            match self.narrowed(solver, true, MORE_QUESTIONS)? {
-                Candidates::Listed(values) => Ok(Some(values)),
-                _ => self.collections(solver, MORE_QUESTIONS),
-            }
-        })
-    }
-
-    fn narrowed(&self, solver: &mut Solver, split: bool, questions: usize) -> Eval<Candidates> {
-        solver.restart(false);
-        let Some(pattern) = solver.unknown_in(self.domain, split)? else {
-            return Ok(Candidates::Listed(Vec::new()));
+    /// Assumes the conditions of the subtypes around a number.
+    fn assume_admitted(&mut self, domain: &Domain, value: &Sym) -> Eval<bool> {
+        let Some(wrapper) = domain.of_kind::<Wrapper>() else {
+            return Ok(true);
         };
-        let is_whole = matches!(pattern.parts, Parts::Whole(_));
-        if split && is_whole {
-            return Ok(Candidates::Open);
+        let base = self.compute(|cx| wrapper.base(cx))?;
+        Ok(self.assume_admitted(&base, value)? && self.assume_wrapped(wrapper, value)?)
+    }
+}
+
+impl Wanted<'_> {
+    /// What narrowing, or a hasty search, leaves of the domain.
+    pub(super) fn candidates(
+        &self,
+        machine: &mut Machine,
+        factors_large_numbers: bool,
+    ) -> Eval<Answer<Candidates>> {
+        let base = machine.speculate(|m| m.compute(|cx| unwrapped(cx, self.domain)))?;
+        let Some(Integers(interval)) = base.as_ref().and_then(Domain::of_kind) else {
+            let listing = machine.speculate(|machine| self.list(machine, true))?;
+            return Ok(Answer::exactly(listing.flatten().into()));
+        };
+        if interval.is_empty() {
+            return Ok(Answer::exactly(Candidates::Listed(Vec::new())));
         }
-        let value = pattern.sym();
-        let mut assume = |solver: &mut Solver| self.assume(solver, &value);
-        if !solver.solve(&mut assume)? {
-            return Ok(Candidates::Listed(Vec::new()));
+        let mut has_met_relation = false;
+        let narrowed = Solver::run(machine, Mode::Narrow, |solver| {
+            solver.factors_large_numbers = factors_large_numbers;
+            let value = solver.sought(Some(interval.clone()));
+            if !solver.solve(&mut |solver| self.assume_number(solver, &value))? {
+                return Ok(Candidates::Listed(Vec::new()));
+            }
+            has_met_relation = solver.has_met_relation;
+            let Bounds {
+                interval, among, ..
+            } = solver.store.bounds(0).clone();
+            Ok(match among {
+                Some(own) => {
+                    Candidates::Listed(solver.compute(|cx| cx.admitted(self.domain, own.to_vec()))?)
+                }
+                None => Candidates::Integers(interval),
+            })
+        })?;
+        // Only a search follows the rules of an inductive predicate to its outputs.
+        if has_met_relation
+            && matches!(&narrowed.value, Candidates::Integers(own) if own.count().is_none_or(|count| count > FEW_OUTPUTS))
+            && let Some(found @ Some(_)) = machine.speculate(|machine| self.list(machine, true))?
+        {
+            return Ok(Answer::exactly(found.into()));
         }
-        if is_whole && solver.unknowns[0].among.is_none() {
-            return Ok(match solver.unknowns.swap_remove(0) {
-                unknown if unknown.integral => Candidates::Integers(unknown.interval),
-                _ => Candidates::Open,
-            });
-        }
-        let values = solver.instances(&pattern, &mut assume, questions)?;
-        Ok(values.map_or(Candidates::Open, Candidates::Listed))
+        Ok(narrowed)
     }
 
-    pub fn may_hold_within(&self, machine: &mut Machine, block: &Interval) -> Eval<bool> {
-        let possible = Solver::run(machine, |solver| {
-            let value = solver.unknown(Unknown::integers(block.clone()));
-            self.assume(solver, &value)
-        })?;
-        Ok(possible != Answer::exactly(false))
+    fn assume_number(&self, solver: &mut Solver, value: &Sym) -> Eval<bool> {
+        Ok(solver.assume_admitted(self.domain, value)? && self.assume(solver, value)?)
     }
+
+    pub(super) fn may_hold_within(&self, machine: &mut Machine, block: &Interval) -> Eval<bool> {
+        let is_possible = Solver::run(machine, Mode::Narrow, |solver| {
+            let value = solver.sought(Some(block.clone()));
+            self.assume_number(solver, &value)
+        })?;
+        Ok(is_possible != Answer::exactly(false))
+    }
+}
+
+/// As [`crate::value::Host::generate`].
+pub fn values(
+    machine: &mut Machine,
+    domain: &Domain,
+    cap: Option<u64>,
+) -> Eval<Answer<Option<Listing>>> {
+    let wanted = Wanted {
+        cap,
+        ..Wanted::new(domain, Goal::new(None, true))
+    };
+    let base = machine.compute(|cx| unwrapped(cx, domain))?;
+    if cap.is_some() || base.value.of_kind::<Integers>().is_none() {
+        return wanted.list(machine, false);
+    }
+    let Answer { value, exact } = wanted.candidates(machine, true)?;
+    let found = match value {
+        Candidates::Listed(values) => Answer::exactly(Some(values)),
+        Candidates::Integers(own) if let Some(count @ ..=LONGEST_EXHAUSTIVE) = own.count() => {
+            machine.compute(|cx| {
+                cx.reserve_listing(count / 4)?;
+                cx.admitted(domain, own.values().map(Value::from).collect())
+                    .map(Some)
+            })?
+        }
+        Candidates::Integers(_) | Candidates::Open => Answer::exactly(None),
+    };
+    Ok(found.given(exact).map(|own| own.map(Listing::whole)))
 }
 
 /// For each parameter of `hypotheses` that is an integer in the given interval, the interval in which
@@ -211,18 +239,21 @@ pub fn feasible_intervals(
     hypotheses: &Code,
     intervals: &[Option<Interval>],
 ) -> Eval<Answer<Option<Vec<Interval>>>> {
-    Solver::run(machine, |solver| {
-        let unknown =
-            |own: &Option<Interval>| own.clone().map(Unknown::integers).unwrap_or_default();
-        let slots = intervals
-            .iter()
-            .map(|own| solver.unknown(unknown(own)))
-            .collect();
-        let mut frame = Frame {
-            slots,
-            captured: [].into(),
-        };
-        let possible = solver.solve(&mut |solver| solver.assume(hypotheses, &mut frame, true))?;
-        Ok(possible.then(|| solver.unknowns.drain(..).map(|own| own.interval).collect()))
+    Solver::run(machine, Mode::Narrow, |solver| {
+        let mut frame = Frame::new(
+            intervals
+                .iter()
+                .map(|own| solver.sought(own.clone()))
+                .collect(),
+        );
+        let is_possible =
+            solver.solve(&mut |solver| solver.assume(hypotheses, &mut frame, true))?;
+        Ok(is_possible.then(|| {
+            frame
+                .slots
+                .iter()
+                .map(|own| solver.store.interval(own))
+                .collect()
+        }))
     })
 }

@@ -6,9 +6,11 @@ use dashu_base::BitTest;
 use dashu_int::IBig;
 use rustc_hash::FxHashSet;
 
-use super::candidates::{Candidates, Filter};
+use super::algebra::has_no_witness;
+use super::candidates::{Candidates, LONGEST_EXHAUSTIVE};
+use super::generate::Wanted;
 
-use crate::domain::{Booleans, Integers, Proofs, Reals};
+use crate::domain::{Integers, Reals, unwrapped};
 use crate::eval::Machine;
 use crate::limits::Limit;
 use crate::value::{
@@ -17,8 +19,8 @@ use crate::value::{
 
 /// So few values are quicker to try than to reason about.
 const FEW: usize = 32;
-/// A bounded range up to this long is always finished; a longer one may be cut off.
-const LONGEST_EXHAUSTIVE: usize = 1 << 24;
+/// So few values with parts are quicker to list than to build.
+const FEW_WITH_PARTS: usize = 1 << 10;
 /// How much further than an unbounded one such a long range is searched.
 const LONG_RANGE_FACTOR: u64 = 64;
 
@@ -58,7 +60,13 @@ pub fn scan<'a>(
         credit: 0,
         seen: None,
     };
-    let coverage = match scan.run(machine)? {
+    // A listing that is wanted only if it is short must not get other answers for that.
+    let longest_listing = std::mem::replace(&mut machine.longest_listing, usize::MAX);
+    machine.scans += 1;
+    let flow = scan.run(machine);
+    machine.scans -= 1;
+    machine.longest_listing = longest_listing;
+    let coverage = match flow? {
         Break(coverage) => coverage,
         // Not every real number is ever tried, whatever the solver says.
         Continue(()) if domain.of_kind::<Reals>().is_some() => {
@@ -73,25 +81,6 @@ pub fn scan<'a>(
     Ok(Answer::exactly(coverage).given(scan.exact && !is_cut_off))
 }
 
-/// As [`crate::value::Host::solve`].
-pub fn elements(machine: &mut Machine, domain: &Domain) -> Eval<Answer<Option<Vec<Value>>>> {
-    let filter = Filter::new(domain, Goal::new(None, true));
-    let Answer { value, exact } = filter.candidates(machine)?;
-    let found = match value {
-        Candidates::Listed(values) => Answer::exactly(Some(values)),
-        Candidates::Integers(interval)
-            if let Some(count @ ..=LONGEST_EXHAUSTIVE) = interval.count() =>
-        {
-            machine.reserve(count)?;
-            let all = interval.values().map(Value::from).collect();
-            machine.compute(|cx| cx.admitted(domain, all))?.map(Some)
-        }
-        Candidates::Integers(_) => Answer::exactly(None),
-        Candidates::Open => filter.exhaust(machine)?,
-    };
-    Ok(found.given(exact))
-}
-
 impl<'a> Scan<'_, '_, 'a> {
     fn compute<T>(
         &mut self,
@@ -103,18 +92,34 @@ impl<'a> Scan<'_, '_, 'a> {
             .into_part(&mut self.exact))
     }
 
+    fn has_few_values(&self, machine: &mut Machine) -> Eval<bool> {
+        let has_few = |cx: &mut Context| {
+            let base = unwrapped(cx, self.domain)?;
+            Ok(base.of_kind::<Integers>().is_none()
+                && cx.few_elements(&base, FEW_WITH_PARTS)?.is_some())
+        };
+        Ok(machine.speculate(|machine| machine.compute(|cx| has_few(cx)))? == Some(true))
+    }
+
+    /// The costlier attempt to list all values that matter, for when the search was cut off.
+    fn exhaust(&self, machine: &mut Machine, wanted: &Wanted) -> Eval<Option<Vec<Value>>> {
+        let listing = machine.speculate(|machine| wanted.list(machine, false))?;
+        Ok(match listing.flatten().into() {
+            Candidates::Listed(values) => Some(values),
+            Candidates::Integers(_) | Candidates::Open => None,
+        })
+    }
+
     fn run(&mut self, machine: &mut Machine<'a>) -> Eval<ControlFlow<Coverage>> {
-        let filter = Filter::new(self.domain, self.goal);
+        let wanted = Wanted::new(self.domain, self.goal);
         let candidates = match self.domain.of_kind() {
             Some(Integers(interval)) if interval.count().is_some_and(|count| count <= FEW) => {
                 Candidates::Integers(interval.clone())
             }
-            _ if self.domain.of_kind::<Booleans>().is_some()
-                || self.domain.of_kind::<Proofs>().is_some() =>
-            {
-                Candidates::Open
-            }
-            _ => filter.candidates(machine)?.into_part(&mut self.exact),
+            _ if self.has_few_values(machine)? => Candidates::Open,
+            _ => wanted
+                .candidates(machine, false)?
+                .into_part(&mut self.exact),
         };
         let window = machine
             .cutoff
@@ -133,8 +138,18 @@ impl<'a> Scan<'_, '_, 'a> {
                     } else {
                         window
                     });
+                    self.seen = interval.is_bounded().then(FxHashSet::default);
                 }
-                self.integers(machine, &filter, &interval)
+                match self.integers(machine, &wanted, &interval)? {
+                    Break(Coverage::CutOff { .. })
+                        if interval.is_bounded()
+                            && let Candidates::Listed(all) =
+                                wanted.candidates(machine, true)?.into_part(&mut self.exact) =>
+                    {
+                        self.visit_rest(machine, &all)
+                    }
+                    flow => Ok(flow),
+                }
             }
             Candidates::Open => {
                 match self.compute(machine, |cx, own| cx.list(own, None)) {
@@ -147,11 +162,9 @@ impl<'a> Scan<'_, '_, 'a> {
                 self.seen = Some(FxHashSet::default());
                 match self.by_size(machine, window)? {
                     Break(Coverage::CutOff { .. })
-                        if let Some(all) = filter.exhaust(machine)?.into_part(&mut self.exact) =>
+                        if let Some(all) = self.exhaust(machine, &wanted)? =>
                     {
-                        let seen = self.seen.take().unwrap_or_default();
-                        self.window = None;
-                        self.visit_all(machine, all.iter().filter(|value| !seen.contains(value)))
+                        self.visit_rest(machine, &all)
                     }
                     flow => Ok(flow),
                 }
@@ -199,6 +212,17 @@ impl<'a> Scan<'_, '_, 'a> {
         Ok(Continue(()))
     }
 
+    /// After a cut-off, visits those of all that matter which have not been visited.
+    fn visit_rest(
+        &mut self,
+        machine: &mut Machine<'a>,
+        all: &[Value],
+    ) -> Eval<ControlFlow<Coverage>> {
+        let seen = self.seen.take().unwrap_or_default();
+        self.window = None;
+        self.visit_all(machine, all.iter().filter(|value| !seen.contains(value)))
+    }
+
     fn by_size(&mut self, machine: &mut Machine<'a>, window: u64) -> Eval<ControlFlow<Coverage>> {
         // A condition may leave few values, so the work of looking for them is bounded too.
         let last_step = machine.steps() + window * 4096;
@@ -227,12 +251,13 @@ impl<'a> Scan<'_, '_, 'a> {
     fn integers(
         &mut self,
         machine: &mut Machine<'a>,
-        filter: &Filter,
+        wanted: &Wanted,
         interval: &Interval,
     ) -> Eval<ControlFlow<Coverage>> {
+        const NEAREST: usize = 3;
         const FARTHEST: usize = 4096;
         if interval.count().is_some_and(|count| count <= FEW) {
-            return self.block(machine, filter, interval);
+            return self.block(machine, wanted, interval);
         }
         self.credit = CREDIT;
         let clamped = interval.low.clone().unwrap_or_default().max(IBig::ZERO);
@@ -241,7 +266,7 @@ impl<'a> Scan<'_, '_, 'a> {
             .clone()
             .map_or(clamped.clone(), |high| high.min(clamped));
         let mut done = Interval::between(origin.clone(), &origin - IBig::ONE);
-        for bits in 3..FARTHEST {
+        for bits in NEAREST..FARTHEST {
             let reach =
                 Interval::between(&origin - (IBig::ONE << bits), &origin + (IBig::ONE << bits));
             let above = Interval {
@@ -253,11 +278,14 @@ impl<'a> Scan<'_, '_, 'a> {
                 high: done.low.map(|n| n - 1),
             };
             for block in [above, below] {
-                if let Break(coverage) = self.block(machine, filter, &block.meet(interval))? {
+                if let Break(coverage) = self.block(machine, wanted, &block.meet(interval))? {
                     return Ok(Break(coverage));
                 }
             }
-            if interval.is_within(&reach) {
+            if interval.is_within(&reach)
+                || (self.window.is_some()
+                    && self.ends_within(machine, wanted, interval, &reach, bits == NEAREST)?)
+            {
                 return Ok(Continue(()));
             }
             done = reach;
@@ -265,17 +293,51 @@ impl<'a> Scan<'_, '_, 'a> {
         Ok(Break(Coverage::CutOff { tried: self.tried }))
     }
 
+    /// Whether nothing that matters lies beyond `reach`. Algebra is tried only once, as it does not gain
+    /// from a later start.
+    fn ends_within(
+        &mut self,
+        machine: &mut Machine,
+        wanted: &Wanted,
+        interval: &Interval,
+        reach: &Interval,
+        tries_algebra: bool,
+    ) -> Eval<bool> {
+        let above = Interval {
+            low: reach.high.as_ref().map(|n| n + 1),
+            high: None,
+        };
+        let below = Interval {
+            low: None,
+            high: reach.low.as_ref().map(|n| n - 1),
+        };
+        for rest in [above, below]
+            .map(|own| own.meet(interval))
+            .iter()
+            .filter(|own| !own.is_empty())
+        {
+            let by_algebra = match self.goal.predicate {
+                Some(own) if tries_algebra => has_no_witness(machine, own, self.goal.want, rest)?,
+                _ => false,
+            };
+            if !by_algebra && wanted.may_hold_within(machine, rest)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     fn block(
         &mut self,
         machine: &mut Machine<'a>,
-        filter: &Filter,
+        wanted: &Wanted,
         block: &Interval,
     ) -> Eval<ControlFlow<Coverage>> {
         let is_short = block.count().is_some_and(|count| count <= FEW / 2);
         if let (false, true, Some(low), Some(high)) =
             (is_short, self.credit > 0, &block.low, &block.high)
         {
-            if !filter.may_hold_within(machine, block)? {
+            if !wanted.may_hold_within(machine, block)? {
                 // Bisecting towards a single solution fails about as often as it succeeds. The cap
                 // keeps a long empty stretch from paying for a dense one after it.
                 self.credit = (self.credit + 2)
@@ -287,7 +349,7 @@ impl<'a> Scan<'_, '_, 'a> {
             let middle: IBig = (low + high) >> 1;
             let flow = self.block(
                 machine,
-                filter,
+                wanted,
                 &Interval::between(low.clone(), middle.clone()),
             )?;
             if flow.is_break() {
@@ -295,7 +357,7 @@ impl<'a> Scan<'_, '_, 'a> {
             }
             return self.block(
                 machine,
-                filter,
+                wanted,
                 &Interval::between(middle + IBig::ONE, high.clone()),
             );
         }

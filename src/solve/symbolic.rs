@@ -2,317 +2,154 @@
 
 use std::rc::Rc;
 
-use super::candidates::FUEL;
-use super::collections::Collection;
-use super::unknown::{Unknown, interval_around};
-use crate::eval::{Code, Machine, Place};
-use crate::value::{Answer, Context, DefId, Eval, FunctionId, Host, Interval, Value};
+use super::solver::{Mode, Solver};
+use super::sym::{Frame, Sym};
+use crate::eval::Code;
+use crate::export::Ty;
+use crate::value::{DefId, Eval, Host, Interval, Value};
 
-/// The work of evaluating one node of code on intervals.
-const NODE_COST: u64 = 150;
+/// Calls and applications that the solver follows into one another: to narrow, and in a search.
+const DEEPEST: [u32; 2] = [48, 512];
 
-/// Calls and applications that the solver follows into one another.
-const DEEPEST: u32 = 48;
-
-#[derive(Clone, Debug)]
-pub enum Sym {
-    Known(Value),
-    Unknown(usize),
-    /// Some number in this interval.
-    Within(Interval),
-    Data(u32, Rc<[Sym]>),
-    /// A function on `Fin n`.
-    Vector(Rc<[Sym]>),
-    Cons(Rc<[Sym; 2]>),
-    Collection(Rc<Collection>),
-    Closure(FunctionId, Rc<[Sym]>),
-    /// Nothing is known of it.
-    Any,
-}
-
-impl Sym {
-    pub fn known(&self) -> Option<&Value> {
-        match self {
-            Sym::Known(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    pub fn truth(&self) -> Option<bool> {
-        self.known()?.as_bool().ok()
-    }
-
-    pub fn all_known(syms: &[Sym]) -> Option<Vec<Value>> {
-        syms.iter().map(|sym| sym.known().cloned()).collect()
-    }
-
-    pub fn data(tag: u32, fields: Vec<Sym>) -> Sym {
-        match Sym::all_known(&fields) {
-            Some(values) => Sym::Known(Value::Data(tag, values.into())),
-            None => Sym::Data(tag, fields.into()),
-        }
-    }
-
-    pub fn tag(&self) -> Option<usize> {
-        match self {
-            Sym::Known(Value::Data(tag, _)) | Sym::Data(tag, _) => Some(*tag as usize),
-            _ => None,
-        }
-    }
-
-    pub fn field(&self, index: usize) -> Sym {
-        let field = match self {
-            Sym::Known(value) => value.field(index).ok().cloned().map(Sym::Known),
-            Sym::Data(_, fields) => fields.get(index).cloned(),
-            _ => None,
-        };
-        field.unwrap_or(Sym::Any)
-    }
-}
-
-pub struct Frame {
-    pub slots: Vec<Sym>,
-    pub captured: Rc<[Sym]>,
-}
-
-impl Frame {
-    fn get(&self, place: Place) -> &Sym {
-        match place {
-            Place::Slot(at) => &self.slots[at],
-            Place::Captured(at) => &self.captured[at],
-        }
-    }
-}
-
-pub struct Solver<'s, 'a> {
-    pub machine: &'s mut Machine<'a>,
-    pub unknowns: Vec<Unknown>,
-    /// When it runs out, everything is unknown.
-    pub fuel: u32,
-    /// Whether an inner `∃` may be tried at each of its values, which is slow but bounds an image.
-    pub expands: bool,
-    /// Whether an inner quantifier with few values is tried at each, as the indices of a vector need.
-    pub unrolls: bool,
-    depth: u32,
-    exact: bool,
-}
-
-impl<'s, 'a> Solver<'s, 'a> {
-    /// The only way to have a solver, so that the result says whether it is exact.
-    pub fn run<T>(
-        machine: &'s mut Machine<'a>,
-        work: impl FnOnce(&mut Self) -> Eval<T>,
-    ) -> Eval<Answer<T>> {
-        let mut solver = Self {
-            machine,
-            unknowns: Vec::new(),
-            fuel: FUEL,
-            expands: false,
-            unrolls: false,
-            depth: 0,
-            exact: true,
-        };
-        let value = work(&mut solver)?;
-        Ok(Answer::exactly(value).given(solver.exact))
-    }
-
-    /// Work that the result rests on.
-    pub fn compute<T>(&mut self, work: impl FnOnce(&mut Context) -> Eval<T>) -> Eval<T> {
-        Ok(self
-            .machine
-            .compute(|cx| work(cx))?
-            .into_part(&mut self.exact))
-    }
-
-    /// Work that the solver can do without, if it fails or is inexact.
-    pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Context) -> Eval<T>) -> Eval<Option<T>> {
-        self.machine
-            .speculate(|machine| machine.compute(|cx| work(cx)))
-    }
-
-    pub fn unknown(&mut self, unknown: Unknown) -> Sym {
-        self.unknowns.push(unknown);
-        Sym::Unknown(self.unknowns.len() - 1)
-    }
-
-    pub fn interval(&self, sym: &Sym) -> Interval {
-        match sym {
-            Sym::Known(value) => interval_around(value),
-            Sym::Unknown(unknown) => self.unknowns[*unknown].interval.clone(),
-            Sym::Within(interval) => interval.clone(),
-            _ => Interval::default(),
-        }
-    }
-
-    /// An unknown with one value left is that value.
-    pub fn resolve(&self, sym: Sym) -> Sym {
-        match sym {
-            Sym::Unknown(unknown) => self.unknowns[unknown].only().map_or(sym, Sym::Known),
-            _ => sym,
-        }
-    }
-
-    pub fn burn(&mut self) -> Eval<bool> {
-        self.machine.charge(NODE_COST);
-        self.machine.spend(2)?;
-        self.fuel = self.fuel.saturating_sub(1);
-        Ok(self.fuel > 0)
-    }
-
-    pub fn concretely(&mut self, work: impl FnOnce(&mut Machine) -> Eval<Answer>) -> Eval<Sym> {
-        Ok(self.machine.speculate(work)?.map_or(Sym::Any, Sym::Known))
-    }
-
-    pub fn eval_all(&mut self, codes: &[Code], frame: &mut Frame) -> Eval<Vec<Sym>> {
+impl<'s> Solver<'s, '_> {
+    pub fn eval_all(&mut self, codes: &'s [Code], frame: &mut Frame) -> Eval<Vec<Sym>> {
         codes.iter().map(|code| self.eval(code, frame)).collect()
     }
 
-    pub fn eval(&mut self, code: &Code, frame: &mut Frame) -> Eval<Sym> {
-        if !self.burn()? {
-            return Ok(Sym::Any);
-        }
+    pub fn eval(&mut self, code: &'s Code, frame: &mut Frame) -> Eval<Sym> {
         let sym = match code {
-            Code::Const(value) => Sym::Known(value.clone()),
-            Code::Read(place) => frame.get(*place).clone(),
-            Code::Take(place, path) => path
-                .iter()
-                .fold(frame.get(*place).clone(), |own, at| own.field(*at)),
+            Code::Const(value) => return Ok(Sym::Known(value.clone())),
+            Code::Read(place) => return Ok(self.resolve(frame.get(*place))),
+            Code::Take(place, path) => {
+                let whole = self.resolve(frame.get(*place));
+                return Ok(path
+                    .iter()
+                    .fold(whole, |own, at| self.resolve(&own.field(*at))));
+            }
+            _ if !self.burn()? => return Ok(Sym::Any),
             Code::Op(op, args) => {
                 let args = self.eval_all(args, frame)?;
-                match Sym::all_known(&args) {
-                    Some(mut values) => self.concretely(|machine| op.run(machine, &mut values))?,
-                    None => self.estimate(op, &args)?,
-                }
+                return self.operate(op, &args);
             }
             Code::Call(callee, args) => {
                 let args = self.eval_all(args, frame)?;
-                match Sym::all_known(&args) {
-                    Some(values) => self.concretely(|machine| machine.call(*callee, values))?,
-                    None => self.in_call(*callee, args, Self::eval)?.unwrap_or(Sym::Any),
-                }
+                return self.call(*callee, args);
             }
             Code::Apply(parts) => {
-                let (function, argument) =
-                    (self.eval(&parts[0], frame)?, self.eval(&parts[1], frame)?);
-                self.apply(&function, argument)?
+                let function = self.eval(&parts[0], frame)?;
+                let argument = self.eval(&parts[1], frame)?;
+                return self.apply(&function, argument);
             }
             Code::Closure(id, captures) => {
+                // A closure only passes them on, so it need not wait for them.
+                let reads = self.reads.len();
                 let captures = self.eval_all(captures, frame)?;
+                self.reads.truncate(reads);
                 match Sym::all_known(&captures) {
                     Some(values) => Sym::Known(Value::Closure(*id, values.into())),
                     None => Sym::Closure(*id, captures.into()),
                 }
             }
-            Code::Let(parts) => self.in_let(parts, frame, Self::eval)?,
+            Code::Let(parts) => {
+                let value = self.eval(&parts[0], frame)?;
+                frame.slots.push(value);
+                let result = self.eval(&parts[1], frame);
+                frame.slots.pop();
+                result?
+            }
             Code::If(parts) => match self.eval(&parts[0], frame)?.truth() {
                 Some(test) => self.eval(&parts[if test { 1 } else { 2 }], frame)?,
-                None => {
-                    let (yes, no) = (self.eval(&parts[1], frame)?, self.eval(&parts[2], frame)?);
-                    Sym::Within(self.interval(&yes).hull(&self.interval(&no)))
-                }
+                None => self.in_mode(self.mode.blind(), |solver| {
+                    let [yes, no] = [1, 2].map(|arm| solver.eval(&parts[arm], frame));
+                    let [yes, no] = [yes?, no?].map(|own| solver.store.interval(&own));
+                    Eval::Ok(Sym::Within(yes.hull(&no)))
+                })?,
             },
             Code::Junction(decisive, sides) => match self.eval(&sides[0], frame)?.truth() {
                 Some(left) if left == *decisive => Sym::Known(left.into()),
                 Some(_) => self.eval(&sides[1], frame)?,
-                None => Sym::Any,
+                None if !self.mode.searches() => Sym::Any,
+                None => match self.in_mode(self.mode.guessing(), |s| s.eval(&sides[1], frame))? {
+                    right if right.truth() == Some(*decisive) => right,
+                    _ => Sym::Any,
+                },
             },
-            Code::Not(inner) => self
-                .eval(inner, frame)?
-                .truth()
-                .map_or(Sym::Any, |truth| Sym::Known((!truth).into())),
-            Code::Quantify(_) | Code::Inductive(..) => self.eval_if_known(code, frame)?,
+            Code::Not(inner) => {
+                let truth = self.eval(inner, frame)?.truth();
+                truth.map_or(Sym::Any, |truth| Sym::Known((!truth).into()))
+            }
+            Code::Quantify(quantify) => self.eval_quantifier(code, quantify, frame)?,
             Code::Make(tag, fields) => Sym::data(*tag, self.eval_all(fields, frame)?),
-            Code::Field(index, value) => self.eval(value, frame)?.field(*index),
+            Code::Field(index, value) => {
+                let field = self.eval(value, frame)?.field(*index);
+                self.resolve(&field)
+            }
             Code::Match(value, arms) => {
-                match self.eval(value, frame)?.tag().and_then(|tag| arms.get(tag)) {
+                let value = self.eval(value, frame)?;
+                match value.tag().and_then(|tag| arms.get(tag)) {
                     Some(arm) => self.eval(arm, frame)?,
                     None => Sym::Any,
                 }
             }
-            Code::Once(_) => self.run_with_known(code, frame)?,
+            Code::Once(once) if let Some(value) = once.0.get() => Sym::Known(value.clone()),
+            Code::Once(_) | Code::Inductive(..) => self.run_on_machine(code, frame)?,
             Code::Stop(_) => Sym::Any,
         };
-        Ok(self.resolve(sym))
+        Ok(sym)
     }
 
-    /// Runs a quantifier or a type on the machine, unless it mentions an unknown.
-    pub fn eval_if_known(&mut self, code: &Code, frame: &mut Frame) -> Eval<Sym> {
-        let own = frame.slots.len();
-        let is_known = |place| self.resolve(frame.get(place).clone()).known().is_some();
-        if code.reads_only(own, &is_known) {
-            self.run_with_known(code, frame)
-        } else {
-            Ok(Sym::Any)
-        }
+    /// Whether the evaluator has a better chance with a call than the solver has with its body.
+    pub fn prefers_machine(&self, callee: DefId, args: &[Sym]) -> bool {
+        let recursion = self.machine.runtime.program.recursion[callee.index()];
+        recursion.group.is_some() || args.iter().all(|arg| arg.known().is_some())
     }
 
-    fn run_with_known(&mut self, code: &Code, frame: &Frame) -> Eval<Sym> {
-        if let Code::Once(once) = code
-            && let Some(value) = once.0.get()
+    fn call(&mut self, callee: DefId, args: Vec<Sym>) -> Eval<Sym> {
+        if self.prefers_machine(callee, &args)
+            && let Some(values) = self.all_whole(&args)?
         {
-            return Ok(Sym::Known(value.clone()));
+            return self.concretely(|machine| machine.call(callee, values));
         }
-        let values = |syms: &[Sym]| -> Vec<Value> {
-            syms.iter()
-                .map(|sym| {
-                    self.resolve(sym.clone())
-                        .known()
-                        .cloned()
-                        .unwrap_or_default()
-                })
-                .collect()
+        let program = &self.machine.runtime.program;
+        let result = match self.unfolds(callee) && !program.recursion[callee.index()].is_relation {
+            true => self.in_call(callee, args, Self::eval)?.unwrap_or(Sym::Any),
+            false => self.on_machine(&args, |machine, values| machine.call(callee, values))?,
         };
-        let (captured, slots) = (values(&frame.captured), values(&frame.slots));
-        self.concretely(|machine| machine.run_closed_over(code, &captured, &slots))
+        Ok(
+            match (&result, &program.definitions[callee.index()].result) {
+                (Sym::Any, Ty::Nat) => Sym::Within(Interval::naturals()),
+                _ => result,
+            },
+        )
+    }
+
+    pub fn unfolds(&self, callee: DefId) -> bool {
+        let recursion = self.machine.runtime.program.recursion[callee.index()];
+        recursion.group.is_none() || self.mode.follows_recursion()
     }
 
     pub fn apply(&mut self, function: &Sym, argument: Sym) -> Eval<Sym> {
-        match (function, self.resolve(argument)) {
+        let argument = self.resolve(&argument);
+        Ok(match (function, argument) {
             (Sym::Known(function), Sym::Known(argument)) => {
-                self.concretely(|m| m.apply(function, argument))
+                self.concretely(|machine| machine.apply(function, argument))?
             }
-            (Sym::Vector(items), Sym::Known(index)) => {
-                let item = index.count().ok().and_then(|at| items.get(at));
-                Ok(item.map_or(Sym::Any, |item| self.resolve(item.clone())))
+            (Sym::Closure(..) | Sym::Known(Value::Closure(..)), argument) => {
+                let result = self.in_function(function, argument, Self::eval)?;
+                result.unwrap_or(Sym::Any)
             }
-            (_, argument) => Ok(self
-                .in_function(function, argument, Self::eval)?
-                .unwrap_or(Sym::Any)),
-        }
+            (_, argument) => self.look_up(function, &argument)?,
+        })
     }
 
-    pub fn in_let<T>(
-        &mut self,
-        parts: &[Code; 2],
-        frame: &mut Frame,
-        work: impl FnOnce(&mut Self, &Code, &mut Frame) -> Eval<T>,
-    ) -> Eval<T> {
-        let value = self.eval(&parts[0], frame)?;
-        frame.slots.push(value);
-        let result = work(self, &parts[1], frame);
-        frame.slots.pop();
-        result
-    }
-
-    /// Does `work` on the body of a definition, unless it is recursive.
+    /// Does `work` on the body of a definition.
     pub fn in_call<T>(
         &mut self,
         callee: DefId,
         slots: Vec<Sym>,
-        work: impl FnOnce(&mut Self, &Code, &mut Frame) -> Eval<T>,
+        work: impl FnOnce(&mut Self, &'s Code, &mut Frame) -> Eval<T>,
     ) -> Eval<Option<T>> {
-        let runtime = self.machine.runtime;
-        if runtime.program.recursion[callee.index()].group.is_some() {
-            return Ok(None);
-        }
-        self.descend(
-            runtime.body(callee),
-            Frame {
-                slots,
-                captured: Rc::new([]),
-            },
-            work,
-        )
+        self.descend(self.machine.runtime.body(callee), Frame::new(slots), work)
     }
 
     /// Does `work` on the body of a function, if its code is known.
@@ -320,37 +157,46 @@ impl<'s, 'a> Solver<'s, 'a> {
         &mut self,
         function: &Sym,
         argument: Sym,
-        work: impl FnOnce(&mut Self, &Code, &mut Frame) -> Eval<T>,
+        work: impl FnOnce(&mut Self, &'s Code, &mut Frame) -> Eval<T>,
     ) -> Eval<Option<T>> {
-        let (id, captured) = match function {
+        let (id, captured): (_, Rc<[Sym]>) = match function {
             Sym::Closure(id, captured) => (*id, captured.clone()),
             Sym::Known(Value::Closure(id, captured)) => {
                 (*id, captured.iter().cloned().map(Sym::Known).collect())
             }
             _ => return Ok(None),
         };
-        self.descend(
-            &self.machine.runtime.function(id).body,
-            Frame {
-                slots: vec![argument],
-                captured,
-            },
-            work,
-        )
+        let slots = vec![argument];
+        let body = &self.machine.runtime.function(id).body;
+        self.descend(body, Frame { slots, captured }, work)
     }
 
     fn descend<T>(
         &mut self,
-        body: &Code,
+        body: &'s Code,
         mut frame: Frame,
-        work: impl FnOnce(&mut Self, &Code, &mut Frame) -> Eval<T>,
+        work: impl FnOnce(&mut Self, &'s Code, &mut Frame) -> Eval<T>,
     ) -> Eval<Option<T>> {
-        if self.depth == DEEPEST {
+        self.deeper(|solver| work(solver, body, &mut frame))
+    }
+
+    /// Does `work` one level deeper, unless that is too deep.
+    pub fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Eval<T>) -> Eval<Option<T>> {
+        if self.depth >= DEEPEST[usize::from(self.mode.searches())] {
+            self.is_sure = false;
             return Ok(None);
         }
         self.depth += 1;
-        let result = stacker::maybe_grow(1 << 20, 8 << 20, || work(self, body, &mut frame));
+        let result = stacker::maybe_grow(1 << 20, 8 << 20, || work(self));
         self.depth -= 1;
         result.map(Some)
+    }
+
+    /// The mode in which to go on with these values.
+    pub fn mode_for(&self, values: &[Sym]) -> Mode {
+        match values.iter().any(Sym::is_estimate) {
+            true => self.mode.guessing(),
+            false => self.mode,
+        }
     }
 }

@@ -1,37 +1,64 @@
 //! What the solver knows about operations whose arguments are not all known.
 
-use std::rc::Rc;
-
 use dashu_int::IBig;
 
-use super::symbolic::{Solver, Sym};
-use crate::ops::{self, Op, Transfer};
-use crate::value::{Context, Eval, Interval, Value};
+use super::agenda::Finding;
+use super::solver::Solver;
+use super::sym::Sym;
+use crate::ops::{self, Op, Transfer, Type};
+use crate::value::{Eval, Interval, Value};
 
 /// Up to here it is cheap to list a number's divisors, or to evaluate an increasing function.
-const LARGEST_FACTORED: u64 = 1 << 48;
+const MOST_BITS_FACTORED: u64 = 48;
 const LARGEST_EVALUATED: i64 = 2000;
-const LARGEST_POWERSET: usize = 16;
-const HEAVIEST_COMPARED: u64 = 1 << 10;
 
 impl Solver<'_, '_> {
     /// The interval of an argument, given that its type may be `ℕ`.
     fn operand(&self, op: &Op, args: &[Sym], at: usize) -> Interval {
-        let interval = self.interval(&args[at]);
-        if op.takes_natural(at) {
-            interval.meet(&Interval::naturals())
-        } else {
-            interval
+        let interval = self.store.interval(&args[at]);
+        match op.takes_natural(at) {
+            true => interval.meet(&Interval::naturals()),
+            false => interval,
         }
     }
 
-    pub fn estimate(&mut self, op: &Op, args: &[Sym]) -> Eval<Sym> {
+    pub fn operate(&mut self, op: &Op, args: &[Sym]) -> Eval<Sym> {
+        if let Some(mut values) = Sym::all_known(args) {
+            return self.concretely(|machine| op.run(machine, &mut values));
+        }
+        let estimate = match self.operate_on_list(op, args)? {
+            Some(result) => result,
+            None => self.estimate(op, args)?,
+        };
+        let has_parts = |arg: &Sym| {
+            !matches!(
+                arg,
+                Sym::Unknown(_) | Sym::Within(_) | Sym::Sum(_) | Sym::Any
+            )
+        };
+        if !estimate.is_estimate() || !(self.mode.searches() || args.iter().all(has_parts)) {
+            return Ok(estimate);
+        }
+        let exact = self.on_machine(args, |machine, mut values| op.run(machine, &mut values))?;
+        Ok(if exact.known().is_some() {
+            exact
+        } else {
+            estimate
+        })
+    }
+
+    fn estimate(&mut self, op: &Op, args: &[Sym]) -> Eval<Sym> {
         let of = |at| self.operand(op, args, at);
         let is_square = matches!(args, [Sym::Unknown(a), Sym::Unknown(b)] if a == b);
-        Ok(Sym::Within(match op.transfer {
-            Transfer::Cast if matches!(args[0], Sym::Unknown(_)) => return Ok(args[0].clone()),
-            Transfer::Cast => of(0),
-            Transfer::Add => of(0).add(&of(1)),
+        let term = |at: usize| match &args[at] {
+            Sym::Known(_) | Sym::Unknown(_) => args[at].clone(),
+            Sym::Sum(_) if !args[at].is_estimate() || !op.takes_natural(at) => args[at].clone(),
+            Sym::Sum(_) if self.store.interval(&args[at]).is_natural() => args[at].clone(),
+            _ => Sym::Within(of(at)),
+        };
+        let interval = match op.transfer {
+            Transfer::Cast => return Ok(term(0)),
+            Transfer::Add => return Ok(self.sum(&[term(0), term(1)])),
             Transfer::Sub => of(0).add(&of(1).neg()),
             Transfer::Monus => of(0)
                 .add(&of(1).neg())
@@ -44,102 +71,164 @@ impl Solver<'_, '_> {
             Transfer::Min => of(0).neg().largest(&of(1).neg()).neg(),
             Transfer::Pow => power(&of(0), &of(1)),
             Transfer::Div if is_positive(&of(1)) => of(0).div_positive(&of(1)),
-            Transfer::Mod if is_positive(&of(1)) => Interval {
-                high: of(1).high.map(|n| n - 1),
-                ..Interval::naturals()
-            },
+            Transfer::Mod if is_positive(&of(1)) => remainder(&of(0), &of(1)),
             Transfer::Div | Transfer::Mod if op.takes_natural(0) => Interval {
                 high: of(0).high,
                 ..Interval::naturals()
             },
             Transfer::Increasing { unbounded } => return self.increasing(op, of(0), unbounded),
-            Transfer::Cons => return Ok(Sym::Cons(Rc::new([args[0].clone(), args[1].clone()]))),
             Transfer::Eq | Transfer::Le | Transfer::Lt => return self.decide(op, args),
-            _ => return self.estimate_collection(op.transfer, args),
-        }))
+            _ if op.result() == Type::Nat => Interval::naturals(),
+            _ => return Ok(Sym::Any),
+        };
+        Ok(interval
+            .only()
+            .map_or(Sym::Within(interval.clone()), |only| {
+                Sym::Known(only.clone().into())
+            }))
+    }
+
+    /// The terms that are known integers become one.
+    pub fn sum(&mut self, terms: &[Sym]) -> Sym {
+        let (mut constant, mut rest) = (IBig::ZERO, Vec::new());
+        self.machine.charge(20 * terms.len() as u64);
+        for term in terms {
+            let term = self.resolve(term);
+            for part in if let Sym::Sum(parts) = &term {
+                parts
+            } else {
+                std::slice::from_ref(&term)
+            } {
+                match part.known().map(Value::integer) {
+                    Some(Ok(number)) => constant += number,
+                    _ => rest.push(part.clone()),
+                }
+            }
+        }
+        let fractions: Option<Vec<_>> = rest
+            .iter()
+            .map(|own| own.known()?.rational().ok())
+            .collect();
+        if let Some(fractions) = fractions {
+            return Sym::Known(
+                fractions
+                    .into_iter()
+                    .fold(constant.into(), |a: dashu_ratio::RBig, b| a + b)
+                    .into(),
+            );
+        }
+        rest.extend((!constant.is_zero()).then(|| Sym::Known(constant.into())));
+        match rest.len() {
+            1 => rest.swap_remove(0),
+            _ => Sym::Sum(rest.into()),
+        }
     }
 
     fn increasing(&mut self, op: &Op, interval: Interval, unbounded: bool) -> Eval<Sym> {
         let limit = IBig::from(LARGEST_EVALUATED);
         let mut at = |n: IBig| -> Eval<Interval> {
             let value = self.concretely(|machine| op.run(machine, &mut [n.into()]))?;
-            Ok(self.interval(&value))
+            Ok(self.store.interval(&value))
         };
         let least = interval.low.unwrap_or_default();
         let linear = unbounded.then(|| &least - IBig::ONE);
         let low = at(least.min(limit.clone()))?.low.max(linear);
-        let high = interval
-            .high
-            .filter(|high| *high <= limit)
-            .map(at)
-            .transpose()?
-            .and_then(|s| s.high);
+        let high = interval.high.filter(|high| *high <= limit).map(at);
+        let high = high.transpose()?.and_then(|own| own.high);
         Ok(Sym::Within(Interval { low, high }))
     }
 
     fn decide(&mut self, op: &Op, args: &[Sym]) -> Eval<Sym> {
+        let (was_sure, mode) = (self.is_sure, self.mode.blind());
+        let mut found = Sym::Any;
         for truth in [true, false] {
-            let before = self.unknowns.clone();
-            let can_be_otherwise = self.relate(op, args, !truth)?;
-            self.unknowns = before;
-            if !can_be_otherwise {
-                return Ok(Sym::Known(truth.into()));
+            let otherwise =
+                self.tentatively(|s| s.in_mode(mode, |s| s.compare(op, args, !truth)))?;
+            if otherwise == Finding::Impossible {
+                found = Sym::Known(truth.into());
+                break;
             }
         }
-        Ok(Sym::Any)
+        self.is_sure = was_sure;
+        Ok(found)
     }
 
-    /// Assumes that a relation has the value `want`, and says whether it can.
-    pub fn relate(&mut self, op: &Op, args: &[Sym], want: bool) -> Eval<bool> {
+    /// For `=`, `≤` and `<`.
+    fn compare(&mut self, op: &Op, args: &[Sym], want: bool) -> Eval<Finding> {
         let side = |at: usize| (&args[at], self.operand(op, args, at));
+        let on_integers = matches!(op.signature[0], Type::Nat | Type::Int);
         Ok(match (op.transfer, want) {
-            (Transfer::Le | Transfer::Lt, true) => {
-                self.order(side(0), side(1), op.transfer == Transfer::Lt)
-            }
-            (Transfer::Le | Transfer::Lt, false) => {
-                self.order(side(1), side(0), op.transfer == Transfer::Le)
-            }
             (Transfer::Eq, true) => self.unify(&args[0], &args[1])?,
-            (Transfer::Eq, false) => self.differ(&args[0], &args[1]),
-            (Transfer::Dvd, true) => self.divides(&args[0], &args[1], side(1).1)?,
-            (Transfer::Prime, true) => self.narrow(&args[0], &Interval::at_least(2.into())),
-            (Transfer::Member { collection }, true) => {
-                match args[collection].known().map(Value::items) {
-                    Some(Ok(items)) => self.one_of(&args[1 - collection], items)?,
-                    _ => true,
-                }
-            }
-            (Transfer::Subset, true) if matches!(args[0], Sym::Unknown(_)) => {
-                match args[1].known().map(Value::items) {
-                    Some(Ok(items)) if items.len() <= LARGEST_POWERSET => {
-                        let subsets = self.compute(|cx| ops::subsets(cx, items))?;
-                        self.one_of(&args[0], &subsets)?
-                    }
-                    _ => true,
-                }
-            }
-            _ => self.relate_collections(op.transfer, args, want)?,
+            (Transfer::Eq, false) => self.differ(&args[0], &args[1])?,
+            (own, true) => self.order(side(0), side(1), own == Transfer::Lt, on_integers),
+            (own, false) => self.order(side(1), side(0), own == Transfer::Le, on_integers),
         })
     }
 
-    fn narrow(&mut self, sym: &Sym, interval: &Interval) -> bool {
-        match sym {
-            Sym::Unknown(unknown) => self.unknowns[*unknown].narrow(interval),
-            _ => !self.interval(sym).meet(interval).is_empty(),
+    /// Assumes that a relation has the value `want`.
+    pub fn relate(&mut self, op: &Op, args: &[Sym], want: bool) -> Eval<Finding> {
+        let is_known = args.iter().all(|arg| arg.known().is_some());
+        if !is_known && matches!(op.transfer, Transfer::Eq | Transfer::Le | Transfer::Lt) {
+            return self.compare(op, args, want);
+        }
+        let truth = self.operate(op, args)?;
+        if is_known || truth.known().is_some() || matches!(truth, Sym::Unknown(_)) {
+            return Ok(self.look_at_truth(&truth, want));
+        }
+        Ok(Finding::open_if(match (op.transfer, want) {
+            (Transfer::Dvd, true) => self.divides(&args[0], &args[1], self.operand(op, args, 1))?,
+            (Transfer::Prime, true) => self.narrow(&args[0], &Interval::at_least(2.into())),
+            _ => self.relate_lists(op.transfer, args, want)?,
+        }))
+    }
+
+    /// Assumes that a number lies in the interval, and says whether it can.
+    pub fn narrow(&mut self, sym: &Sym, interval: &Interval) -> bool {
+        let own = self.store.interval(sym);
+        if own.is_within(interval) || own.meet(interval).is_empty() {
+            return own.is_within(interval);
+        }
+        match self.store.follow(sym).clone() {
+            Sym::Unknown(id) => self.store.narrow(id, |own| own.narrow(interval)),
+            // Each term is the sum less the others.
+            Sym::Sum(terms) => (0..terms.len()).all(|at| {
+                let others = terms.iter().enumerate().filter(|(other, _)| *other != at);
+                let others = others.map(|(_, term)| self.store.interval(term).neg());
+                self.machine.charge(30 * terms.len() as u64);
+                let left = others.fold(interval.clone(), |left, other| left.add(&other));
+                self.narrow(&terms[at], &left)
+            }),
+            _ => true,
         }
     }
 
-    fn order(&mut self, lesser: (&Sym, Interval), greater: (&Sym, Interval), strict: bool) -> bool {
+    /// Each side comes with its interval.
+    pub fn order(
+        &mut self,
+        lesser: (&Sym, Interval),
+        greater: (&Sym, Interval),
+        is_strict: bool,
+        on_integers: bool,
+    ) -> Finding {
+        let precedes = |a: &IBig, b: &IBig, is_strict: bool| a < b || (a == b && !is_strict);
         if let (Some(least), Some(most)) = (&lesser.1.low, &greater.1.high)
-            && (least > most || (strict && least == most))
+            && !precedes(least, most, is_strict)
         {
-            return false;
+            return Finding::Impossible;
         }
-        let gap = |sym: &Sym| {
-            i32::from(
-                strict && matches!(sym, Sym::Unknown(unknown) if self.unknowns[*unknown].integral),
-            )
-        };
+        if let (Some(most), Some(least)) = (&lesser.1.high, &greater.1.low)
+            && precedes(most, least, is_strict)
+        {
+            return Finding::Done;
+        }
+        if let (Sym::Unknown(a), Sym::Unknown(b)) = (lesser.0, greater.0)
+            && a == b
+        {
+            return Finding::done_if(!is_strict);
+        }
+        let is_integer =
+            |sym: &Sym| matches!(sym, Sym::Unknown(id) if self.store.bounds(*id).integral);
+        let gap = |sym: &Sym| i32::from(is_strict && (on_integers || is_integer(sym)));
         let below = Interval {
             low: None,
             high: greater.1.high.map(|most| most - gap(lesser.0)),
@@ -148,117 +237,20 @@ impl Solver<'_, '_> {
             low: lesser.1.low.map(|least| least + gap(greater.0)),
             high: None,
         };
-        self.narrow(lesser.0, &below) && self.narrow(greater.0, &above)
-    }
-
-    pub fn differ(&mut self, left: &Sym, right: &Sym) -> bool {
-        match (left, right) {
-            // The evaluator compares these, as it alone can stop at a limit.
-            (Sym::Known(this), Sym::Known(that))
-                if this.weight().min(that.weight()) > HEAVIEST_COMPARED =>
-            {
-                true
-            }
-            (Sym::Unknown(unknown), Sym::Known(value))
-            | (Sym::Known(value), Sym::Unknown(unknown)) => self.unknowns[*unknown].exclude(value),
-            (Sym::Known(this), Sym::Known(that)) => this != that,
-            _ => true,
-        }
-    }
-
-    fn unify(&mut self, left: &Sym, right: &Sym) -> Eval<bool> {
-        match (left, right) {
-            (Sym::Known(value), other) | (other, Sym::Known(value)) => {
-                self.one_of(other, std::slice::from_ref(value))
-            }
-            (Sym::Data(a, these), Sym::Data(b, those)) => {
-                for (this, that) in these.iter().zip(those.iter()).filter(|_| a == b) {
-                    if !self.unify(this, that)? {
-                        return Ok(false);
-                    }
-                }
-                Ok(a == b)
-            }
-            (Sym::Vector(items), function) | (function, Sym::Vector(items)) => {
-                for (at, item) in items.iter().enumerate() {
-                    let value = self.apply(function, Sym::Known(at.into()))?;
-                    if !self.unify(item, &value)? {
-                        return Ok(false);
-                    }
-                }
-                Ok(true)
-            }
-            _ => Ok(self.narrow(left, &self.interval(right))
-                && self.narrow(right, &self.interval(left))),
-        }
-    }
-
-    /// Assumes that `sym` equals one of `values`.
-    pub fn one_of(&mut self, sym: &Sym, values: &[Value]) -> Eval<bool> {
-        self.machine.spend(values.len() as u64)?;
-        let Some(values) = self.attempt(|cx| cx.map(values.iter().cloned(), Context::ground))?
-        else {
-            return Ok(true);
-        };
-        let (parts, rows): (&[Sym], Vec<Vec<Value>>) = match sym {
-            Sym::Unknown(unknown) => return Ok(self.unknowns[*unknown].restrict(&values)),
-            Sym::Known(value) => return Ok(!value.is_ground() || values.contains(value)),
-            Sym::Within(interval) => {
-                return Ok(values
-                    .iter()
-                    .any(|v| !super::unknown::interval_around(v).meet(interval).is_empty()));
-            }
-            Sym::Data(tag, fields) => {
-                let rows = values.iter().filter_map(|value| match value {
-                    Value::Data(own, row) if own == tag && row.len() == fields.len() => {
-                        Some(row.to_vec())
-                    }
-                    _ => None,
-                });
-                (fields, rows.collect())
-            }
-            Sym::Vector(items) => {
-                let rows = values.iter().filter_map(|value| match value {
-                    Value::Vector(row) if row.len() == items.len() => Some(row.to_vec()),
-                    _ => None,
-                });
-                (items, rows.collect())
-            }
-            Sym::Cons(parts) => {
-                let split = values
-                    .iter()
-                    .filter_map(|value| value.items().ok()?.split_first());
-                (
-                    &**parts,
-                    split
-                        .map(|(head, tail)| vec![head.clone(), Value::list(tail.to_vec())])
-                        .collect(),
-                )
-            }
-            Sym::Collection(_) | Sym::Closure(..) | Sym::Any => return Ok(!values.is_empty()),
-        };
-        for (at, part) in parts.iter().enumerate() {
-            let column: Vec<_> = rows.iter().map(|row| row[at].clone()).collect();
-            if !self.one_of(part, &column)? {
-                return Ok(false);
-            }
-        }
-        Ok(!rows.is_empty())
+        Finding::open_if(self.narrow(lesser.0, &below) && self.narrow(greater.0, &above))
     }
 
     fn divides(&mut self, divisor: &Sym, multiple: &Sym, interval: Interval) -> Eval<bool> {
-        let Some(most) = interval
-            .abs()
-            .high
-            .filter(|_| !interval.contains(&IBig::ZERO))
-        else {
+        let most = interval.abs().high;
+        let Some(most) = most.filter(|_| !interval.contains(&IBig::ZERO)) else {
             return Ok(true);
         };
+        let magnitude = Value::from(most.clone());
         if multiple.known().is_some()
             && matches!(divisor, Sym::Unknown(_))
-            && most <= LARGEST_FACTORED.into()
+            && (magnitude.bits() <= MOST_BITS_FACTORED || self.factors_large_numbers)
+            && let Some(mut divisors) = self.attempt(|cx| ops::divisors(cx, &magnitude))?
         {
-            let mut divisors = self.compute(|cx| ops::divisors(cx, &most.into()))?;
             let negated =
                 self.compute(|cx| cx.map(&divisors, |_, d| Ok((-d.integer()?).into())))?;
             divisors.extend(negated);
@@ -272,13 +264,26 @@ fn is_positive(interval: &Interval) -> bool {
     interval.low.as_ref().is_some_and(|low| *low >= IBig::ONE)
 }
 
+/// The divisor is positive. Within one of its multiples and the next, the remainder only shifts.
+fn remainder(dividend: &Interval, divisor: &Interval) -> Interval {
+    let quotient = dividend.div_positive(divisor);
+    let any = Interval {
+        high: divisor.high.as_ref().map(|n| n - 1),
+        ..Interval::naturals()
+    };
+    match quotient.only() {
+        Some(_) => dividend.add(&quotient.mul(divisor).neg()).meet(&any),
+        None => any,
+    }
+}
+
 /// The base may be a fraction or negative; the exponent is a natural number.
 fn power(base: &Interval, exponent: &Interval) -> Interval {
     let magnitude = base.abs().pow_natural(exponent);
-    let parity = exponent
+    let is_even = exponent
         .only()
         .map(|only| only % IBig::from(2) == IBig::ZERO);
-    match parity {
+    match is_even {
         _ if base.is_natural() => magnitude,
         Some(true) => magnitude,
         Some(false) if base.neg().is_natural() => magnitude.neg(),

@@ -62,6 +62,8 @@ pub type Visitor<'v, H> = dyn FnMut(&mut H, &Value, u64) -> Eval<ControlFlow<()>
 #[derive(Default)]
 pub struct Caches {
     pub listings: DashMap<(Domain, Option<u64>), Arc<Listing>, FxBuildHasher>,
+    /// For a listing that was wanted only if short, a length that it is known to exceed.
+    pub long_listings: DashMap<(Domain, Option<u64>), usize, FxBuildHasher>,
     /// For a set of natural numbers, its first members.
     pub members: DashMap<Value, Vec<Value>, FxBuildHasher>,
 }
@@ -80,8 +82,9 @@ pub trait Host<'a>: DerefMut<Target = Meter<'a>> + 'a {
         goal: Goal,
         visitor: &mut Visitor<dyn Host<'a>>,
     ) -> Eval<Answer<Coverage>>;
-    /// All values of a structure, if its proof fields leave finitely many.
-    fn solve(&mut self, domain: &Domain) -> Eval<Answer<Option<Vec<Value>>>>;
+    /// The values of a domain up to a size, built as its conditions ask for them. With no size: all
+    /// values, each as if of size 0, or nothing if there may be no end of them.
+    fn generate(&mut self, domain: &Domain, cap: Option<u64>) -> Eval<Answer<Option<Listing>>>;
     /// The number of values, if it is finite and can be found exactly without a risk of looping.
     fn try_count(&mut self, domain: &Domain) -> Eval<Option<usize>>;
     /// How many values an unbounded search tries at first.
@@ -213,9 +216,13 @@ impl<'a> Context<'_, 'a> {
         Ok(self.accept(coverage))
     }
 
-    pub fn solve(&mut self, domain: &Domain) -> Eval<Option<Vec<Value>>> {
-        let answer = self.host.solve(domain)?;
-        Ok(self.accept(answer))
+    pub fn generate(&mut self, domain: &Domain, cap: Option<u64>) -> Eval<Option<Listing>> {
+        let answer = self.host.generate(domain, cap)?;
+        let listing = self.accept(answer);
+        listing
+            .iter()
+            .for_each(|own| self.restrictions.add_all(&own.restrictions));
+        Ok(listing)
     }
 
     pub fn try_count(&mut self, domain: &Domain) -> Eval<Option<usize>> {

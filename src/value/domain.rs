@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::{Context, Eval, Listing, Syntax, Value};
+use super::{Context, Eval, Listing, Syntax, Value, nested};
 
 /// Which values a type has. It is a run-time matter, because `Fin (n + 1)` depends on `n`.
 ///
@@ -40,14 +40,21 @@ pub trait Kind: Identity + Debug + Send + Sync {
     /// incomplete listing of no use. `docs/search.md` defines the sizes.
     fn list(&self, cx: &mut Context, bound: Option<u64>) -> Eval<Listing>;
 
-    /// All values, if they can be found in some other way where the listing is incomplete.
-    fn elements(&self, _: &mut Context) -> Eval<Option<Vec<Value>>> {
-        Ok(None)
+    /// A random value of about this size, for a kind that the solver does not build part by part.
+    fn sample(&self, cx: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
+        let listing = self.list(cx, Some(size / 2))?;
+        Ok(rng.choice(listing.values).map(|(_, value)| value))
     }
 
-    /// A random value whose parts have about this size, unless a condition rejects it. With the same
-    /// random numbers, a smaller size should give a smaller value, as that is how a probe shrinks.
-    fn sample(&self, cx: &mut Context, size: u64, rng: &mut Rng) -> Eval<Option<Value>>;
+    /// Whether a numeral can stand for one of its values, though it is no kind of integers.
+    fn takes_numerals(&self) -> bool {
+        false
+    }
+
+    /// Values of it that are a step simpler than this one, boldest first, to shrink a counterexample.
+    fn simpler(&self, _: &mut Context, _: &Value) -> Eval<Vec<Value>> {
+        Ok(Vec::new())
+    }
 
     /// The outermost layer of a value, in Lean's syntax.
     fn print(&self, cx: &mut Context, value: &Value) -> Eval<Syntax>;
@@ -173,8 +180,8 @@ impl Context<'_, '_> {
         Ok(items)
     }
 
-    pub fn sample(&mut self, domain: &Domain, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
-        self.spend(1)?;
-        domain.sample(self, size, rng)
+    pub fn simpler(&mut self, domain: &Domain, value: &Value) -> Eval<Vec<Value>> {
+        self.traverse(value.weight())?;
+        nested(self, |cx| domain.simpler(cx, value))
     }
 }

@@ -61,7 +61,7 @@ impl Context<'_, '_> {
             Value::Vector(items) => Value::Vector(each(items)?.into()),
             Value::Table(items) => Value::Table(each(items)?.into()),
             Value::Domain(_) => return Err(Stop::unsupported("equality of types")),
-            Value::Closure(..) => {
+            Value::Quasi(_) | Value::Closure(..) => {
                 let infinite = || Stop::unsupported("equality of functions on an infinite type");
                 let domain = self.host.argument_type(value)?.ok_or_else(infinite)?;
                 let domain = self.accept(domain);

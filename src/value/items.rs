@@ -84,6 +84,7 @@ pub(super) fn dismantle(release: impl FnOnce(&mut Vec<Value>)) {
             Value::Data(_, items)
             | Value::Vector(items)
             | Value::Table(items)
+            | Value::Quasi(items)
             | Value::Closure(_, items) => items.release(&mut pending),
         }
     }
@@ -125,6 +126,7 @@ impl Value {
             Value::Data(_, items)
             | Value::Vector(items)
             | Value::Table(items)
+            | Value::Quasi(items)
             | Value::Closure(_, items) => items.summary().weight.into(),
         }
     }
@@ -134,7 +136,7 @@ impl Value {
     pub fn is_ground(&self) -> bool {
         match self {
             Value::Unit | Value::Bool(_) | Value::Int(_) | Value::Big(_) | Value::Ratio(_) => true,
-            Value::Closure(..) | Value::Domain(_) => false,
+            Value::Quasi(_) | Value::Closure(..) | Value::Domain(_) => false,
             Value::List(_, list) => list.summary().is_ground,
             Value::Data(_, items) | Value::Vector(items) | Value::Table(items) => {
                 items.summary().is_ground

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use fastrand::Rng;
-
-use super::{Context, Domain, Eval, Kind, Stop, Value, nested};
+use super::{Cardinality, Context, Domain, Eval, Stop, Value, nested};
+use crate::limits::Limit;
 
 /// Listings are kept, so they are held to less than a collection that is used once.
 const SHARE_OF_COLLECTION_LIMIT: usize = 4;
@@ -80,6 +79,9 @@ impl Context<'_, '_> {
         self.traverse(domain.weight())?;
         let known = listings.get(&key).map(|known| known.clone());
         let listing = match known {
+            Some(listing) if listing.values.len() > self.longest_listing => {
+                return Err(Limit::CollectionSize.into());
+            }
             Some(listing) => listing,
             None => {
                 let made = self.apart(|cx| cx.make_listing(domain, bound))?;
@@ -108,13 +110,66 @@ impl Context<'_, '_> {
         Ok(listing.into())
     }
 
+    /// As [`Context::list`], but nothing if that has more than `most` values, or is made from one that has.
+    pub fn short_listing(
+        &mut self,
+        domain: &Domain,
+        bound: Option<u64>,
+        most: usize,
+    ) -> Eval<Option<Arc<Listing>>> {
+        let (long, key) = (&self.caches().long_listings, (domain.clone(), bound));
+        self.traverse(domain.weight())?;
+        if long.get(&key).is_some_and(|exceeded| *exceeded >= most) {
+            return Ok(None);
+        }
+        let listing = self.if_short(most, |cx| cx.list(domain, bound))?;
+        let listing = listing.filter(|own| own.values.len() <= most);
+        if listing.is_none() {
+            long.insert(key, most);
+        }
+        Ok(listing)
+    }
+
+    /// Nothing if the work needs a listing of more than `most` values.
+    pub fn if_short<T>(
+        &mut self,
+        most: usize,
+        work: impl FnOnce(&mut Self) -> Eval<T>,
+    ) -> Eval<Option<T>> {
+        let outer = std::mem::replace(&mut self.longest_listing, most);
+        let result = work(self);
+        self.longest_listing = outer;
+        match result {
+            Err(stop) if stop.limit() == Some(Limit::CollectionSize) => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// All values of a domain, if it evidently has at most so many.
+    pub fn few_elements(&mut self, domain: &Domain, most: usize) -> Eval<Option<Vec<Value>>> {
+        let listing = match domain.cardinality() {
+            Cardinality::Exactly(count) if count <= most => Some(self.list(domain, None)?),
+            Cardinality::Exactly(_) | Cardinality::Infinite => None,
+            Cardinality::Unclear => self.short_listing(domain, None, most)?,
+        };
+        let values =
+            |own: Arc<Listing>| own.values.iter().map(|(_, value)| value.clone()).collect();
+        Ok(listing.filter(|own| own.complete).map(values))
+    }
+
     pub fn reserve_listing(&mut self, count: usize) -> Eval<()> {
+        if count > self.longest_listing {
+            return Err(Limit::CollectionSize.into());
+        }
         Ok(self.reserve(count.saturating_mul(SHARE_OF_COLLECTION_LIMIT))?)
     }
 
     pub fn push_listed<T>(&mut self, values: &mut Vec<T>, value: T) -> Eval<()> {
         if values.len().is_power_of_two() {
             self.reserve_listing(values.len() + 1)?;
+        }
+        if values.len() >= self.longest_listing {
+            return Err(Limit::CollectionSize.into());
         }
         values.push(value);
         self.charge(VALUE_COST / 2);
@@ -125,7 +180,7 @@ impl Context<'_, '_> {
     pub fn elements(&mut self, domain: &Domain) -> Eval<Option<Vec<Value>>> {
         let listing = self.list(domain, None)?;
         if !listing.complete {
-            return domain.elements(self);
+            return Ok(None);
         }
         self.spend(listing.values.len() as u64 / 4)?;
         let values = listing.values.iter().map(|(_, value)| value.clone());
@@ -136,11 +191,5 @@ impl Context<'_, '_> {
     pub fn finite_elements(&mut self, domain: &Domain) -> Eval<Vec<Value>> {
         self.elements(domain)?
             .ok_or_else(|| Stop::unsupported("the elements of a type that is not evidently finite"))
-    }
-
-    /// A sample for a kind that has no better way to make one.
-    pub fn pick(&mut self, kind: impl Kind, size: u64, rng: &mut Rng) -> Eval<Option<Value>> {
-        let listing = self.list(&kind.into(), Some(size / 2))?;
-        Ok(rng.choice(&listing.values).map(|(_, value)| value.clone()))
     }
 }

@@ -63,6 +63,9 @@ pub enum Value {
     /// Any other tabulated function: its sorted arguments, then their values, and, if the domain is
     /// infinite, the value everywhere else.
     Table(Items),
+    /// A quasi-polynomial: for each residue of the argument, the list of a polynomial's coefficients,
+    /// lowest first. A constant may be of any type.
+    Quasi(Items),
     Closure(FunctionId, Items),
     Domain(Domain),
 }

@@ -22,6 +22,7 @@ enum Head<'a> {
     List,
     Vector,
     Table,
+    Quasi,
     Closure(FunctionId),
     Domain(&'a Domain),
 }
@@ -64,6 +65,7 @@ impl Value {
             Value::List(..) => Head::List,
             Value::Vector(_) => Head::Vector,
             Value::Table(_) => Head::Table,
+            Value::Quasi(_) => Head::Quasi,
             Value::Closure(function, _) => Head::Closure(*function),
             Value::Domain(domain) => Head::Domain(domain),
         }
@@ -78,6 +80,7 @@ impl Value {
             Value::Data(_, items)
             | Value::Vector(items)
             | Value::Table(items)
+            | Value::Quasi(items)
             | Value::Closure(_, items) => (items, None),
         };
         Parts { items, rest }

@@ -122,6 +122,15 @@ impl Stop {
         !self.ends_search() && self.limit() != Some(Limit::RecursionDepth)
     }
 
+    /// The value, unless the evaluation must end.
+    pub fn unless_fatal<T>(self, value: T) -> Eval<T> {
+        if self.is_recoverable() {
+            Ok(value)
+        } else {
+            Err(self)
+        }
+    }
+
     #[cold]
     pub fn within(mut self, definition: DefId) -> Self {
         if let Cause::Unsupported(_, path) = &mut *self.0

@@ -26,13 +26,23 @@ structure Claim where
   types : Array (String × String) := #[]
   deriving Inhabited, ToJson
 
+/-- From here on, the operations of an instance are the fields of its variable. -/
+private def Unknown.domain (unknown : Unknown) (binder : Binder) : ExportM Term := do
+  if let some least := unknown.leastCard then return .op "Type.sizes" #[.nat least]
+  if unknown.isCarrier then return .op "Type.carriers" #[]
+  let some flattened := unknown.flattened | translateDomain (← inferType unknown.x)
+  let domain ← flattened.domain
+  for (x, index) in flattened.operations.zipIdx do
+    modify fun s => { s with scope.ids := s.scope.ids.insert x.fvarId! (.field index (.var binder.id)) }
+  return domain
+
 def translateClaim (opened : Opened) : ExportM Claim :=
   withDefinitions opened.toPremises fun premises => do
-    let binders ← premises.unknowns.mapM (declare ·.x)
+    let binders ← premises.unknowns.mapM fun unknown => do
+      let binder ← declare unknown.x
+      return if unknown.flattened.isSome then { binder with ty := .any } else binder
     let variables ← (premises.unknowns.zip binders).mapM fun (unknown, binder) => do
-      let domain ← match unknown.leastCard with
-        | some least => pure (.op "Type.sizes" #[.nat least])
-        | none => translateDomain (← inferType unknown.x)
+      let domain ← unknown.domain binder
       let formula ← unknown.formula.mapM fun (text, value) =>
         return { text, term := ← translate value }
       let name ← unknown.name.elim (display unknown.x) pure
@@ -69,5 +79,19 @@ def claimsOf (text : String) (statement : Expr) (levelParams : List Name := [])
       pure (.unsupported s!"a statement that takes so much work to unfold{place}")
     else failed "the statement" error
     return noClaims text cause
+
+/-- The same claims on finite models. There are none if the statement asks for no instance that could
+be otherwise, or if something in it has no finite model here. -/
+def modelsOf (statement : Expr) (levelParams : List Name) (opensLets : Bool) :
+    ExportM (Array Claim) := do
+  unless (statement.find? fun e => e.isForall && e.bindingInfo!.isInstImplicit).isSome do return #[]
+  let before ← get
+  let each {α : Type} (k : Opened → ExportM α) := withClaims (lowerUniverses levelParams statement) k
+    { choices := universeChoices levelParams statement, opensLets, asModels := true }
+  let claims := do
+    let varied ← each fun opened => pure (opened.unknowns.any (·.flattened.isSome))
+    if varied.contains true then each translateClaim else pure #[]
+  tryCatchRuntimeEx (withWorkLimit statementWork (withTransparency .all claims)) fun _ =>
+    set before *> pure #[]
 
 end LeanOracle.Export

@@ -63,6 +63,8 @@ structure Definition where
   params : Array Binder := #[]
   result : Ty := .any
   body : Term := .unit
+  isRelation : Bool := false
+  isRuntime : Bool := false
   deriving Inhabited, ToJson
 
 /-- What one definition or statement refers to directly. -/
@@ -73,7 +75,8 @@ structure Uses where
 
 /-- What belongs to the definition or statement being translated. -/
 structure Scope where
-  ids : Std.HashMap FVarId Nat := {}
+  /-- What each of Lean's variables is in the export. -/
+  ids : Std.HashMap FVarId Term := {}
   nextId : Nat := 0
   uses : Uses := {}
 

@@ -23,7 +23,7 @@ partial def conjuncts (f hypothesis : Expr) : MetaM (Array Expr) := do
     return #[hypothesis]
 
 /-- The arguments at which `e` reads `f`, if it is `f …` or `… ∈ f`. -/
-private def reading? (f e : Expr) : MetaM (Option (Array Expr)) := do
+def reading? (f e : Expr) : MetaM (Option (Array Expr)) := do
   if e.getAppFn == f then return e.getAppArgs
   let some (set, element) ← membership? [`Set] e | return none
   return if set == f then some #[element] else none

@@ -75,6 +75,19 @@ private def shownParts (e : Expr) : ExportM (Array Subterm) := do
 private partial def chain (connective : Name) (e : Expr) : Array Expr :=
   if e.isAppOfArity connective 2 then #[e.appFn!.appArg!] ++ chain connective e.appArg! else #[e]
 
+/-- An inclusion or an equation of sets, as a type and what is said of each of its values. So
+a counterexample shows the member at which it fails. -/
+private def byMembers? (e : Expr) : ExportM (Option (Expr × (Expr → Expr))) := do
+  let some head ← standardHead? e | return none
+  unless [``Eq, ``HasSubset.Subset, ``LE.le].contains head && 3 ≤ e.getAppNumArgs do return none
+  let (type, left, right) := (← whnfR (e.getArg! 0), e.appFn!.appArg!, e.appArg!)
+  unless (← libraryHead? type) == `Set && (← isProp e) do return none
+  let claim ← withLocalDeclD `x type.appArg! fun x => withDefault do
+    let [inLeft, inRight] ← [left, right].mapM (mkAppM ``Membership.mem #[·, x]) | unreachable!
+    unless (← standardHead? inLeft).isSome do return none
+    some <$> mkLambdaFVars #[x] (← if head == ``Eq then pure (mkIff inLeft inRight) else mkArrow inLeft inRight)
+  return claim.map fun claim => (type.appArg!, (claim.beta #[·]))
+
 partial def translateFormula (e : Expr) : ExportM Formula := do
   let e := e.consumeMData.headBeta
   let text ← display e
@@ -87,6 +100,7 @@ partial def translateFormula (e : Expr) : ExportM Formula := do
   | Exists type p =>
     binding text false (if p.isLambda then p.bindingName! else `x) type (p.beta #[·])
   | _ =>
+    if let some pointwise ← byMembers? e then return ← binding text true `member pointwise.1 pointwise.2
     let shown ← shownParts e
     return .atom text (← translate e) shown
 where

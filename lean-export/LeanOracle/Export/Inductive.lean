@@ -2,7 +2,7 @@ module
 
 public import LeanOracle.Export.Specialise
 
-/-! Inductive types: constructors, projections, recursors, domains and predicates. -/
+/-! Inductive types: constructors, projections, recursors and domains. -/
 
 public section
 
@@ -10,21 +10,24 @@ namespace LeanOracle.Export
 
 open Lean Meta
 
-/-- Strings are lists of characters here, and real numbers are fractions. -/
+/-- Real numbers are fractions here. -/
 private def hiddenFields? (typeName : Name) : CoreM (Option String) := do
-  unless isLibrary (← getEnv) typeName do return none
-  return List.lookup typeName
-    [(``String, "the bytes of a `String`"), (`Real, "a real number as a Cauchy sequence")]
+  unless typeName == `Real && isLibrary (← getEnv) typeName do return none
+  return "a real number as a Cauchy sequence"
 
 def translateConstructor (ctor : ConstructorVal) (args : Array Expr) : ExportM Term := do
   if let some what ← hiddenFields? ctor.induct then return ← unsupported what
   let fields := args.extract ctor.numParams
+  -- Strings are lists of characters here, and in Lean they are their bytes.
+  if ctor.name == `String.ofByteArray then return .op "String.decode" #[← translate fields[0]!]
   match ← soleField? ctor.induct with
   | some index => translateArgument fields[index]!
   | none => return .make ctor.cidx (← fields.mapM (translateArgument))
 
 private def fieldOf (typeName : Name) (index : Nat) (value : Term) : ExportM Term := do
   if let some what ← hiddenFields? typeName then return ← unsupported what
+  if typeName == ``String && (← getEnv).contains `String.ofByteArray then
+    return .op "String.encode" #[value]
   if typeName == ``Rat && isLibrary (← getEnv) typeName then
     return .op (if index == 0 then "Rat.num" else "Rat.den") #[value]
   return if (← soleField? typeName).isSome then value else .field index value
@@ -42,7 +45,7 @@ def translateProjection (typeName : Name) (index : Nat) (value : Expr) (args : A
   applyTo (← fieldOf typeName index (← translate value)) args
 
 /-- How to read the fields of constructor `tag` from `value`. -/
-private def fieldTerm (typeName : Name) (tag index : Nat) (value : Term) : ExportM Term :=
+def fieldTerm (typeName : Name) (tag index : Nat) (value : Term) : ExportM Term :=
   match typeName with
   | ``Nat => return .op "Nat.sub" #[value, .nat 1]
   | ``Int =>
@@ -51,7 +54,7 @@ private def fieldTerm (typeName : Name) (tag index : Nat) (value : Term) : Expor
   | ``List => return .op (if index == 0 then "List.head" else "List.tail") #[value]
   | _ => fieldOf typeName index value
 
-private def chooseArm (typeName : Name) (value : Term) (arms : Array Term) : Term :=
+def chooseArm (typeName : Name) (value : Term) (arms : Array Term) : Term :=
   match typeName, arms with
   | ``Nat, #[zero, succ] => .ite (.op "Eq" #[value, .nat 0]) zero succ
   | ``Int, #[natural, negative] =>
@@ -104,7 +107,7 @@ def translateRecursor (f : Expr) (info : RecursorVal) (args : Array Expr) : Expo
   applyTo call (args.extract arity)
 
 /-- A field's domain or proposition, as a function of the tuple of earlier fields. -/
-private def describeField (earlier : Array Expr) (type : Expr) : ExportM Term := do
+def describeField (earlier : Array Expr) (type : Expr) : ExportM Term := do
   let tuple ← freshId
   let mut bindings := #[]
   for (field, index) in earlier.zipIdx do
@@ -116,48 +119,31 @@ private def describeField (earlier : Array Expr) (type : Expr) : ExportM Term :=
 
 /-- The domain of the inductive type `type`. -/
 def describeInductive (info : InductiveVal) (type : Expr) : ExportM Term := do
-  if info.numIndices != 0 then
-    return ← unsupported s!"all values of the indexed family `{userName info.name}`"
+  let (params, indices) := (type.getAppArgs.extract 0 info.numParams, type.getAppArgs.extract info.numParams)
   let ctors ← info.ctors.mapM fun name => do
     let ctor ← getConstInfoCtor name
     let kinds ← fieldKinds ctor
     let recursive ← forallTelescope ctor.type fun xs _ => (xs.extract ctor.numParams).mapM fun x =>
       return (← inferType x).getUsedConstants.any info.all.contains
-    let ctorType ← inferType (mkAppN (mkConst name type.getAppFn.constLevels!) type.getAppArgs)
-    let fields ← forallBoundedTelescope ctorType ctor.numFields fun xs _ => xs.mapIdxM fun i x => do
-      let role : FieldRole := match kinds[i]! with
-        | .proof => .proof
-        | .unique => .instance
-        | _ => if recursive[i]! then .recursive else .data
-      let describe ← describeField (xs.extract 0 i) (← inferType x)
-      return { name := toString (← x.fvarId!.getUserName).eraseMacroScopes, role, describe }
+    let ctorType ← inferType (mkAppN (mkConst name type.getAppFn.constLevels!) params)
+    let fields ← forallBoundedTelescope ctorType ctor.numFields fun xs result => do
+      let fields ← xs.mapIdxM fun i x => do
+        let role : FieldRole := match kinds[i]! with
+          | .proof => .proof
+          | .unique => .instance
+          | _ => if recursive[i]! then .recursive else .data
+        let declared ← x.fvarId!.getDecl
+        return {
+          name := toString declared.userName.eraseMacroScopes, role
+          describe := ← describeField (xs.extract 0 i) declared.type
+          isImplicit := declared.binderInfo.isImplicit : Field Term }
+      if indices.isEmpty then return fields
+      let equations ← (indices.zip (result.getAppArgs.extract info.numParams)).mapM
+        fun (index, own) => return mkApp3 (mkConst ``Eq [← getLevel (← inferType own)]) (← inferType own) own index
+      let describe ← describeField xs (mkAndN equations.toList)
+      return fields.push { name := "", role := .index, describe }
     return { name := toString (userName name), fields }
   return .inductive (toString (userName info.name)) ctors.toArray (← soleField? info.name)
     (!isStructure (← getEnv) info.name)
-
-/-- `∃ fields, indices = … ∧ premises`, for one constructor of an inductive predicate. -/
-private def derivableBy (ctorType : Expr) (numParams : Nat) (indices : Array Expr) : MetaM Expr :=
-  forallTelescope ctorType fun fields result => do
-    let patterns := result.getAppArgs.extract numParams
-    -- The equations go first, as they fix the fields and stop the recursion.
-    let mut conditions ← (indices.zip patterns).mapM fun (index, pattern) => mkEqHEq index pattern
-    let mut witnesses := #[]
-    for (field, i) in fields.zipIdx do
-      let later ← (fields.extract (i + 1)).mapM inferType
-      if (← isProof field) && !(later.push result).any (·.containsFVar field.fvarId!) then
-        conditions := conditions.push (← inferType field)
-      else
-        witnesses := witnesses.push field
-    witnesses.foldrM (init := mkAndN conditions.toList) fun x body => do
-      mkAppM ``Exists #[← mkLambdaFVars #[x] body]
-
-/-- An inductive predicate holds exactly when one of its constructors gives it. An evaluation of
-that equation that ends has found the only possible value. -/
-def invertPredicate (info : InductiveVal) (claim : Expr) : MetaM Expr := do
-  let args := claim.getAppArgs
-  info.ctors.foldrM (init := mkConst ``False) fun ctor others => do
-    let applied := mkAppN (mkConst ctor claim.getAppFn.constLevels!) (args.extract 0 info.numParams)
-    let way ← derivableBy (← inferType applied) info.numParams (args.extract info.numParams)
-    return if others.isFalse then way else mkOr way others
 
 end LeanOracle.Export

@@ -43,6 +43,8 @@ structure Opened extends Premises where
   inlinesLets : Bool := false
   /-- Whether every leading `let` is opened. In a goal, hypotheses may follow one. -/
   opensLets : Bool := false
+  /-- Whether types and instances stay variables, which range over finite models. -/
+  asModels : Bool := false
 
 /-- The body of a named proposition, unless it has a better way to be evaluated. -/
 private def unfoldNamed? (e : Expr) : ExportM (Option Expr) := do
@@ -132,6 +134,10 @@ where
       if (← kindOf members) == .static then refuse m!"`{type}`, which is a quotient of types"
     if kind == .static && (← isTypeFormerType type) then
       return ← introduceType opened name type body
+    if opened.asModels && kind == .static && (← isClass? type).isSome then
+      let name := s!"[{← display type}]"
+      return ← withFlattened type fun flattened => withLocalDeclD `inst (mkConst ``Unit) fun x =>
+        go (opened.bind { x, name, flattened }) (body.instantiate1 flattened.value)
     if (← isClass? type).isSome && kind != .data then
       if let some inst ← honestInstance? type then
         -- Proofs of a proposition are all equal, as are instances of `Decidable` or `Fintype`.
@@ -153,6 +159,10 @@ where
     unless ← forallTelescopeReducing sort fun _ result => isDefEq result (.sort (.succ .zero)) do
       refuse m!"`{name}`, which ranges over a large universe"
     let name := name.eraseMacroScopes
+    if opened.asModels then
+      if (← whnf sort).isForall then refuse m!"`{name}`, which is a family of types"
+      return ← withLocalDeclD name sort fun x =>
+        go (opened.bind { x, isCarrier := true }) (body.instantiate1 x)
     withLocalDeclD (name.appendBefore "card_") (mkConst ``Nat) fun size => do
       let choice ← chooseType sort body size
       let opened ← match choice with

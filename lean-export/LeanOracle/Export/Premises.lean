@@ -1,7 +1,7 @@
 module
 
-public import LeanOracle.Export.Recurrence
-public import LeanOracle.Export.Representation
+public import LeanOracle.Export.Cases
+public import LeanOracle.Export.Classes
 
 /-! A claim's variables and hypotheses, and the functions and sets that the hypotheses define. -/
 
@@ -17,6 +17,10 @@ structure Unknown where
   name : Option String := none
   /-- Set when `x` stands for the type `Fin (x + leastCard)`. -/
   leastCard : Option Nat := none
+  /-- It is a type, and ranges over the carriers of finite models. -/
+  isCarrier : Bool := false
+  /-- Set when it is an instance. -/
+  flattened : Option Flattened := none
   /-- Text and value. -/
   formula : Option (String × Expr) := none
   deriving Inhabited
@@ -112,10 +116,10 @@ private def withRecurrence? (premises : Premises) (f : Expr) (k : Premises → E
 
 /--
 The value of `f` under a hypothesis such as `∀ p, p ∈ f ↔ ∀ q, Move p q → q ∉ f`, on an infinite
-type. An evaluation that ends has found the only possible value, but nothing shows that there is
-one everywhere, so the hypothesis stays.
+type. An evaluation that ends has found the only possible value, and the flag says whether there is sure
+to be one everywhere.
 -/
-private def byDescent? (f formula : Expr) : ExportM (Option Expr) :=
+private def byDescent? (f formula : Expr) : ExportM (Option (Expr × Bool)) :=
   lambdaTelescope formula fun point value => do
     let isWide (x : Expr) := return !(← isEvidentlyFinite (← inferType x))
     let result ← inferType value
@@ -123,8 +127,10 @@ private def byDescent? (f formula : Expr) : ExportM (Option Expr) :=
       return point.any ((← inferType x).containsFVar ·.fvarId!)
     let isDirect (e : Expr) := e.getAppFn == f && e.isApp && !e.hasLooseBVars
     let mayLoop := (value.find? isDirect).isSome
-    if isDependent || mayLoop || (← whnf result).isForall || !(← point.anyM isWide) then return none
-    return (← byRecursion #[f] point #[value])[0]!
+    if isDependent || (← whnf result).isForall || !(← point.anyM isWide) then return none
+    let ends ← descendsByMeasure f point value
+    if mayLoop && !ends then return none
+    return ((← byRecursion #[f] point #[value])[0]!, ends)
 
 /-- The formulas that hypotheses give for `f`, each after its hypothesis. -/
 private def Premises.formulas (premises : Premises) (f : Expr) : MetaM (Array (Expr × Expr)) := do
@@ -142,9 +148,37 @@ private def withRecursion (premises : Premises) (f : Expr) (k : Premises → Exp
     if let some claim ← withRecurrence? premises f k then return claim
     for (part, formula) in ← premises.formulas f do
       unless premises.leadsTo (formula.abstract #[f]) f do
-        if let some value ← byDescent? f formula then
-          return ← k (premises.define f s!"the solution of {← display part}" value)
+        if let some (value, ends) ← byDescent? f formula then
+          let premises := premises.define f s!"the solution of {← display part}" value
+          return ← if ends then premises.exchange #[f] #[part] #[] k else k premises
   k premises
+
+private def withEquivalence (premises : Premises) (s : Expr) (k : Premises → ExportM α) :
+    ExportM α := do
+  let some (used, whole) ← asEquivalence? s (← premises.conjuncts s) | k premises
+  premises.exchange #[s] used #[whole] k
+
+/-- Defines `f` where guarded equations give it. Anywhere else it is a function that is searched. -/
+private def withCases (premises : Premises) (f : Expr) (k : Premises → ExportM α) : ExportM α := do
+  let type ← inferType (← asFunction f)
+  forallTelescopeReducing type fun point result => do
+    let rules ← (← premises.conjuncts f).filterMapM (guardedRule? f point ·)
+    let isCircular (rule : Rule) := premises.leadsTo rule.applies f || premises.leadsTo rule.value f
+    let isFinite ← point.allM fun x => do isEvidentlyFinite (← inferType x)
+    if rules.isEmpty || rules.any isCircular || isFinite || point.any (result.containsFVar ·.fvarId!) then
+      return ← k premises
+    withLocalDeclD `elsewhere type fun elsewhere => do
+      let mut (premises, cases) := (premises, rules.map fun rule => (rule.applies, rule.value))
+      let mut text := " and ".intercalate (← rules.toList.mapM (display ·.source))
+      unless ← followsFrom [] (anyApplies rules) do
+        let name := s!"{← display f} elsewhere"
+        cases := cases.push (mkConst ``True, mkAppN elsewhere point)
+        premises := { premises with unknowns := premises.unknowns.push { x := elsewhere, name } }
+        text := s!"{text}, and otherwise as `{name}`"
+      let value ← mkLambdaFVars point (← firstOf cases)
+      let overlaps ← Recurrence.overlaps { functions := #[f], point, rules := #[rules] }
+      (premises.define f s!"the function with {text}" value).exchange #[f] (rules.map (·.source))
+        overlaps k
 
 /-- Gives its value to each function or set that hypotheses define. Formulas go first, or
 `∀ n, b n = a (n + 1)` would be read as a rule for `a`. -/
@@ -159,6 +193,6 @@ def withDefinitions (premises : Premises) (k : Premises → ExportM α) : Export
     functions.foldr (init := k) fun f k premises =>
       if premises.unknowns.any fun u => u.x == f && u.formula.isSome then k premises
       else define premises f k
-  each withFormula (each withRecursion k) premises
+  each withEquivalence (each withFormula (each withRecursion (each withCases k))) premises
 
 end LeanOracle.Export

@@ -69,7 +69,7 @@ private def components (count : Nat) (whole : Expr) : List Expr :=
   | count + 1 => .proj ``Prod 0 whole :: components count (.proj ``Prod 1 whole)
 
 /-- The value of the first of the `cases` whose condition holds, or else of the last. -/
-private def firstOf (cases : Array (Expr × Expr)) : MetaM Expr :=
+def firstOf (cases : Array (Expr × Expr)) : MetaM Expr :=
   cases.pop.foldrM (init := cases.back!.2) fun (condition, value) rest =>
     let decision := mkApp (mkConst ``Classical.propDecidable) condition
     mkAppOptM ``ite #[none, condition, decision, value, rest]

@@ -123,7 +123,7 @@ def isEvidentlyInfinite (type : Expr) : ExportM Bool := do
 /-- Gives the free variable `x` a name in the export. -/
 def declare (x : Expr) : ExportM Binder := do
   let id ← freshId
-  modify fun s => { s with scope.ids := s.scope.ids.insert x.fvarId! id }
+  modify fun s => { s with scope.ids := s.scope.ids.insert x.fvarId! (.var id) }
   return { id, ty := ← representation (← inferType x) }
 
 /-- Introduces a variable both to Lean and to the export. -/

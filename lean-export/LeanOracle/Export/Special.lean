@@ -2,9 +2,9 @@ module
 
 public import LeanOracle.Export.Bridges
 public import LeanOracle.Export.Native
+public import LeanOracle.Export.Opaque
 public import LeanOracle.Export.Quotient
 public import LeanOracle.Export.Sets
-public import LeanOracle.Export.Specialise
 
 /-! Constants with a rule of their own: logic, well-founded recursion, loops and a few of
 Mathlib's. -/
@@ -136,6 +136,9 @@ def specialRule? (f : Expr) (args : Array Expr) : Option (Nat × ExportM Term) :
   | `Filter.Eventually => some (3, translateEventually (given 0) (given 1) (given 2))
   | ``WellFounded.fix => some (6, translateRecursion owner 6 f args unfoldFix)
   | `WellFounded.Nat.fix => some (5, translateRecursion owner 5 f args unfoldFix)
+  -- It is `fix` if its relation is well founded, and otherwise opaque. The runtime does not ask.
+  | `WellFounded.extrinsicFix => some (6, do
+    applyTo (← callRuntime f (args.extract 0 6) (· < 5) unfoldFix) (args.extract 6))
   | `Lean.Loop.forIn => some (6, do
     let call ← callDefinition (owner (← read).enclosing) f (args.extract 0 6) (· != 4)
       unfoldLoop

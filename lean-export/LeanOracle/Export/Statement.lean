@@ -29,6 +29,7 @@ structure Statement where
   text : String
   bridges : Array String
   claims : Array Claim
+  models : Array Claim := #[]
   /-- These two come from the programs for lemmas and for queries. -/
   «lemma» : Json := .null
   wording : Json := .null
@@ -58,12 +59,14 @@ def exportStatement (module : Name) (found : Found) : ExportM Statement := withC
     let claims ← match leanings with
       | .error reason => startStatement *> pure (noClaims text (.unsupported reason))
       | .ok _ => claimsOf text found.statement found.levelParams found.isGoal
+    let models ← if leanings.isOk then modelsOf found.statement found.levelParams found.isGoal
+      else pure #[]
     let doc ← if found.isGoal then pure none else findSimpleDocString? env found.name
     return {
       name := toString name, status := found.status, module := toString module, text, claims
       restsOn := found.restsOn, question := found.question.isSome, bridges := ← reachedBridges
       leansOn := (leanings.toOption.getD #[]).map (toString <| reportedName ·)
       line := found.position.line, column := found.position.column, lines := found.lines
-      goal := found.isGoal, doc }
+      goal := found.isGoal, doc, models }
 
 end LeanOracle.Export

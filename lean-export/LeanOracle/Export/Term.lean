@@ -41,18 +41,20 @@ structure Binder where
   ty : Ty
   deriving Inhabited, ToJson
 
-inductive FieldRole | data | recursive | proof | «instance»
+inductive FieldRole | data | recursive | proof | «instance» | index
   deriving ToJson
 
 structure Field (term : Type) where
   name : String
   role : FieldRole
   describe : term
+  isImplicit : Bool := false
   deriving ToJson
 
 structure Constructor (term : Type) where
   name : String
   fields : Array (Field term)
+  computed : Array String := #[]
   deriving ToJson
 
 inductive Term

@@ -1,8 +1,8 @@
 module
 
 public import LeanOracle.Export.Bridges
-public import LeanOracle.Export.Inductive
 public import LeanOracle.Export.Native
+public import LeanOracle.Export.Rules
 public import LeanOracle.Export.Special
 public import LeanOracle.Export.Unfold
 
@@ -17,13 +17,14 @@ open Lean Meta
 private def translateInductive (f : Expr) (info : InductiveVal)
     (args : Array Expr) : ExportM Term := do
   let e := mkAppN f args
-  let isPredicate ← isProp e
-  if isPredicate && !info.isRec then return ← translate (← invertPredicate info e)
+  if ← isProp e then
+    if info.name == ``Nonempty then
+      if let some term ← translateInhabited? args[0]! then return term
+    return ← if info.isRec then callRelation info f f args else translateRules info e
   if isClass (← getEnv) info.name then
     return ← unsupported s!"all instances of the class `{userName info.name}`"
   let static ← staticParameters f args.size (recursive := true)
-  callDefinition info.name f args (static[·]!) fun e => do
-    if isPredicate then translate (← invertPredicate info e) else describeInductive info e
+  callDefinition info.name f args (static[·]!) (describeInductive info)
 
 private def translateConstant (f : Expr) (args : Array Expr) :
     ExportM Term := do
@@ -47,7 +48,7 @@ private def translateConstant (f : Expr) (args : Array Expr) :
   | .inductInfo info =>
     saturate f args (info.numParams + info.numIndices) <|
       translateInductive f info args
-  | .opaqueInfo _ => unsupported s!"`{userName name}`, which is `opaque` or `partial`"
+  | .opaqueInfo info => translateOpaque f info args
   | _ =>
     unless (← getEnv).header.isModule do
       return ← unsupported s!"`{userName name}`, which has no definition"
@@ -80,7 +81,7 @@ private def translateHead (e : Expr) : ExportM Term := withIncRecDepth do
   | .proj typeName index value => translateProjection typeName index value args
   | .fvar id =>
     match (← get).scope.ids[id]? with
-    | some index => applyTo (.var index) args
+    | some term => applyTo term args
     | none => unsupported s!"the proof or instance `{← display e}` as a value"
   | f@(.const name _) =>
     if let some n ← naturalLiteral? then return .nat n

@@ -35,6 +35,10 @@ impl Translator<'_> {
     }
 
     pub(super) fn call(&mut self, callee: DefId, arguments: Vec<Symbol>) -> Translated<Symbol> {
+        // Only the reference evaluator takes least fixed points.
+        if self.runtime.program.recursion[callee.index()].is_relation {
+            return Err(Halt::Unsupported);
+        }
         let arguments = self.all_tabulated(arguments)?;
         let params = layouts(&arguments)?;
         let index = match self.enclosing(callee, &params)? {

@@ -71,7 +71,7 @@ impl Picture {
         } = scanner;
         let counterexample = outcome.counterexample.as_ref();
         let index = counterexample.map_or(0, |case| case.claim);
-        let claim = &statement.claims[index];
+        let claim = statement.claims.get(index)?;
         let mut axes = engine.searched_variables(statement).swap_remove(index);
         axes.sort_unstable();
         let usual = *BOUNDS.get(axes.len().checked_sub(1)?)?;

@@ -1,11 +1,16 @@
-//! What is known about an unknown.
+//! The values that an unknown may still have, as far as they can be told without its parts.
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use crate::value::{Interval, Value};
 
+/// So few integers are kept one by one, so that there can be gaps between them.
+const MOST_LISTED: usize = 16;
+
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Unknown {
+pub struct Bounds {
     /// If it is a number, it lies in here.
     pub interval: Interval,
     /// It is one of these, which are sorted.
@@ -23,13 +28,33 @@ pub fn interval_around(value: &Value) -> Interval {
     }
 }
 
-impl Unknown {
+impl Bounds {
+    /// The value must be ground.
+    pub fn exactly(value: &Value) -> Self {
+        Self {
+            interval: interval_around(value),
+            among: Some([value.clone()].into()),
+            integral: false,
+        }
+    }
+
+    /// Keeps the values that `other` has too.
+    pub fn meet(&mut self, other: &Self) -> bool {
+        self.narrow(&other.interval) && other.among.as_ref().is_none_or(|own| self.restrict(own))
+    }
+
     pub fn integers(interval: Interval) -> Self {
         Self {
             interval,
             among: None,
             integral: true,
         }
+    }
+
+    pub fn may_be(&self, value: &Value) -> bool {
+        let is_among = |own: &Rc<[Value]>| !value.is_ground() || own.binary_search(value).is_ok();
+        self.among.as_ref().is_none_or(is_among)
+            && !interval_around(value).meet(&self.interval).is_empty()
     }
 
     pub fn is_finite(&self) -> bool {
@@ -45,7 +70,7 @@ impl Unknown {
     }
 
     /// Its lesser and its greater values. It must be finite, and have at least two.
-    pub fn halves(&self) -> [Unknown; 2] {
+    pub fn halves(&self) -> [Bounds; 2] {
         let [mut lesser, mut greater] = [self.clone(), self.clone()];
         if let Some(among) = &self.among {
             let (first, last) = among.split_at(among.len() / 2);
@@ -95,9 +120,9 @@ impl Unknown {
     }
 
     pub fn exclude(&mut self, value: &Value) -> bool {
-        if let Some(among) = &self.among {
-            let others: Vec<_> = among.iter().filter(|own| *own != value).cloned().collect();
-            return self.keep(&others);
+        if let Some(mut values) = self.values(MOST_LISTED) {
+            values.retain(|own| own != value);
+            return self.keep(&values);
         }
         if let (true, Ok(value)) = (self.integral, value.integer()) {
             if self.interval.low.as_ref() == Some(&value) {
@@ -125,26 +150,13 @@ impl Unknown {
         true
     }
 
-    /// What is known if any one of the alternatives holds.
-    pub fn union<'a>(first: &'a Unknown, others: impl Iterator<Item = &'a Unknown>) -> Unknown {
-        const MOST_LISTED: usize = 16;
-        let (mut interval, mut among) = (first.interval.clone(), first.values(MOST_LISTED));
-        for other in others {
-            interval = interval.hull(&other.interval);
-            among = among.zip(other.values(MOST_LISTED)).map(|(mut all, more)| {
-                all.extend(more);
-                all
-            });
-        }
-        let among = among.map(|mut values| {
-            values.sort_unstable();
-            values.dedup();
-            values.into()
-        });
-        Unknown {
-            interval,
-            among,
-            integral: first.integral,
+    /// What is known if either holds.
+    pub fn union(&self, other: &Self) -> Self {
+        let both = self.values(MOST_LISTED).zip(other.values(MOST_LISTED));
+        Self {
+            interval: self.interval.hull(&other.interval),
+            among: both.map(|(own, more)| own.into_iter().merge(more).dedup().collect()),
+            integral: self.integral,
         }
     }
 }

@@ -1,0 +1,256 @@
+//! Hunts beyond the range that was searched: draws large cases that meet the hypotheses, tries the
+//! models that are built in, and shrinks a case that fails.
+
+use std::time::Duration;
+
+use super::Engine;
+use super::built;
+use super::layer::Layer;
+use super::tally::{Event, Tally};
+use super::walk::{Mode, Walker};
+use crate::eval::Machine;
+use crate::limits::Budget;
+use crate::plan::{Cases, Region};
+use crate::program::Literals;
+use crate::solve::{self, Dice, Hunt, Seed, Wanted};
+use crate::value::{Domain, Eval, Goal, Value};
+
+/// A claim about numbers alone gets so many hunts. Any other gets as many as the budget allows.
+const HUNTS_FOR_NUMBERS: u64 = 192;
+const MOST_HUNTS: u64 = 1 << 14;
+/// About how many recursive constructors a case has, from one hunt to the next.
+const ROOMS: [u32; 11] = [4, 8, 12, 6, 16, 10, 24, 5, 14, 40, 7];
+/// The choices that a hunt may make: for a value, and to complete a model.
+const CREDIT: u64 = 400;
+const CREDIT_FOR_MODEL: u64 = 4096;
+/// One hunt gets this part of the budget for all, and small limits, as it may be hopeless.
+const SHARE_OF_BUDGET: u32 = 12;
+/// Shrinking may take this many times the budget for hunts.
+const BUDGETS_TO_SHRINK: u32 = 4;
+/// The work of setting up one hunt.
+const HUNT_COST: Duration = Duration::from_micros(3);
+const DEEPEST: u32 = 20_000;
+const LARGEST_COLLECTION: usize = 1 << 18;
+const MOST_BITS: u64 = 1 << 17;
+
+pub struct Hunter<'a> {
+    engine: &'a Engine,
+    /// That of the search, whose timeout holds for the hunts too.
+    budget: &'a Budget,
+    region: &'a Region<'a>,
+    cases: Cases,
+    /// The size up to which every case is known.
+    searched: u64,
+    work_limit: Duration,
+    spent: Duration,
+    /// The cases that met the hypotheses, and were decided exactly.
+    pub met: u64,
+}
+
+/// The type of all cases, and [`Cases::predicates`].
+struct Quarry {
+    domain: Domain,
+    predicates: [Value; 2],
+    literals: Literals,
+}
+
+impl<'a> Hunter<'a> {
+    pub fn new(
+        engine: &'a Engine,
+        budget: &'a Budget,
+        region: &'a Region<'a>,
+        searched: u64,
+        share: Duration,
+    ) -> Self {
+        let cases = engine
+            .pool
+            .install(|| region.plan.cases(&engine.runtime, region.claim));
+        // The more of a claim's cases lie beyond any range, the more of its budget they get.
+        let work_limit = match () {
+            () if region.has_models() => share * 3,
+            () if region.is_numeric() => share / 4,
+            () => share,
+        };
+        Self {
+            engine,
+            budget,
+            region,
+            cases,
+            searched,
+            work_limit,
+            spent: Duration::ZERO,
+            met: 0,
+        }
+    }
+
+    pub fn run(&mut self) -> Option<Event> {
+        let (plan, program) = (&self.region.plan, &self.engine.runtime.program);
+        let literals = program.literals(&[&plan.hypotheses.term, &plan.conclusion.term]);
+        let (domain, predicates) = self.within_limits(|hunter, machine| {
+            let [met, fails] = hunter
+                .cases
+                .predicates
+                .each_ref()
+                .map(|own| machine.run(&own.code, &[]));
+            let domain = machine.run(&hunter.cases.domain.code, &[])?.value;
+            Ok((domain.as_domain()?.clone(), [met?.value, fails?.value]))
+        })?;
+        let quarry = Quarry {
+            domain,
+            predicates,
+            literals,
+        };
+        let (case, event) = match self.region.has_models() {
+            true => self
+                .try_built_models(&quarry)
+                .or_else(|| self.search_models(&quarry))?,
+            false => self.draw(&quarry)?,
+        };
+        Some(self.shrink(&quarry.domain, case, event))
+    }
+
+    /// Every other hunt asks the solver for a counterexample outright. That finds a narrow one, but
+    /// where there is none it finds no case at all.
+    fn draw(&mut self, quarry: &Quarry) -> Option<(Value, Event)> {
+        let rounds = if self.region.is_numeric() {
+            HUNTS_FOR_NUMBERS
+        } else {
+            MOST_HUNTS
+        };
+        let mut spent = [Duration::ZERO; 2];
+        for round in 0..rounds {
+            let has_time = |aim: usize| aim == 0 || spent[1] <= spent[0] + self.work_limit / 8;
+            for aim in (0..2).filter(|aim| has_time(*aim)).collect::<Vec<_>>() {
+                let before = self.spent;
+                let hunt = Hunt {
+                    dice: Dice::new(round, self.searched, &quarry.literals),
+                    room: ROOMS[round as usize % ROOMS.len()],
+                    credit: CREDIT,
+                    seed: None,
+                    is_lazy: round % 3 == 2,
+                };
+                if let found @ Some(_) = self.hunt(quarry, aim, hunt, false) {
+                    return found;
+                }
+                spent[aim] += self.spent - before;
+            }
+            if self.spent >= self.work_limit {
+                break;
+            }
+        }
+        None
+    }
+
+    fn model_hunt<'q>(&self, quarry: &'q Quarry, round: u64, seed: Seed, credit: u64) -> Hunt<'q> {
+        let dice = Dice::new(4 * round + 1, self.searched, &quarry.literals);
+        Hunt {
+            dice,
+            room: ROOMS[0],
+            credit,
+            seed: Some(seed),
+            is_lazy: false,
+        }
+    }
+
+    fn try_built_models(&mut self, quarry: &Quarry) -> Option<(Value, Event)> {
+        let operations =
+            self.within_limits(|_, machine| solve::operations(machine, &quarry.domain))?;
+        for (seed, round) in built::models(operations, self.searched as usize).zip(0..) {
+            let hunt = self.model_hunt(quarry, round, seed, CREDIT_FOR_MODEL);
+            if let found @ Some(_) = self.hunt(quarry, 1, hunt, false) {
+                return found;
+            }
+            if self.spent >= self.work_limit * 2 / 3 {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Goes round the next few orders, the least most often, with ever more patience.
+    fn search_models(&mut self, quarry: &Quarry) -> Option<(Value, Event)> {
+        for round in 0..MOST_HUNTS {
+            let order = self.searched as usize + 1 + [0, 1, 0, 2, 1, 3, 0, 4][round as usize % 8];
+            let seed = Seed {
+                order,
+                tables: Vec::new(),
+            };
+            let hunt = self.model_hunt(quarry, round, seed, CREDIT / 2 * (1 + round / 8));
+            if let found @ Some(_) = self.hunt(quarry, 1, hunt, true) {
+                return found;
+            }
+            if self.spent >= self.work_limit {
+                break;
+            }
+        }
+        None
+    }
+
+    /// The case that one hunt finds, if it fails. `aim` chooses among [`Cases::predicates`].
+    fn hunt(
+        &mut self,
+        quarry: &Quarry,
+        aim: usize,
+        hunt: Hunt,
+        is_symmetric: bool,
+    ) -> Option<(Value, Event)> {
+        let goal = Goal::new(Some(&quarry.predicates[aim]), true);
+        let wanted = Wanted {
+            is_symmetric,
+            ..Wanted::new(&quarry.domain, goal)
+        };
+        let case = self.within_limits(|_, machine| solve::hunt(machine, wanted, hunt))??;
+        let tally = self.judge(&case);
+        self.met += if tally.is_decided() { tally.cases } else { 0 };
+        tally.counterexample().map(|event| (case, event.clone()))
+    }
+
+    fn with_budget<T>(&mut self, work: impl FnOnce(&Self, &Budget) -> T) -> T {
+        let mut budget = self.budget.sequel(&self.engine.limits);
+        budget.depth = budget.depth.min(DEEPEST);
+        budget.collection = LARGEST_COLLECTION;
+        budget.number_bits = budget.number_bits.min(MOST_BITS);
+        let share = self.work_limit / SHARE_OF_BUDGET;
+        budget.set(share);
+        let result = work(self, &budget);
+        // One that is refused a large piece of work is charged for it, but has not done it.
+        self.spent += budget.work().min(share) + HUNT_COST;
+        result
+    }
+
+    /// What reaches a limit says nothing.
+    fn within_limits<T>(&mut self, work: impl FnOnce(&Self, &mut Machine) -> Eval<T>) -> Option<T> {
+        self.with_budget(|hunter, budget| work(hunter, &mut hunter.engine.machine(budget)).ok())
+    }
+
+    /// Decides a case as the search does any other.
+    fn judge(&mut self, case: &Value) -> Tally {
+        let mut assignment = vec![Value::Unit; self.region.axes.len()];
+        for (variable, value) in self.cases.variables.iter().zip(case.parts()) {
+            assignment[*variable] = value.clone();
+        }
+        self.with_budget(|hunter, budget| {
+            let caps = vec![0; assignment.len()];
+            let layer = Layer::new(&hunter.engine.runtime, budget, hunter.region, &caps, None);
+            Walker::new(&layer, Mode::Hunt(&assignment)).run()
+        })
+    }
+
+    /// Takes a simpler case that still fails, for as long as there is one.
+    fn shrink(&mut self, domain: &Domain, mut case: Value, mut event: Event) -> Event {
+        let end = self.spent + self.work_limit * BUDGETS_TO_SHRINK;
+        // What failed to help before the last success is tried last.
+        let mut start = 0;
+        while let Some(simpler) =
+            self.within_limits(|_, m| Ok(m.compute(|cx| cx.simpler(domain, &case))?.value))
+        {
+            let order = (start..simpler.len()).chain(0..start.min(simpler.len()));
+            let found = order
+                .map_while(|at| (self.spent < end).then(|| (at, self.judge(&simpler[at]))))
+                .find_map(|(at, tally)| Some((at, tally.counterexample()?.clone())));
+            let Some((at, failure)) = found else { break };
+            (case, event, start) = (simpler[at].clone(), failure, at);
+        }
+        event
+    }
+}
