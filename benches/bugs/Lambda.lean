@@ -39,13 +39,13 @@ def replace (target : Nat) (s : Term) : Term → Term
   | var i => if bug = 5 || (i = target && bug != 6) then s else var i
   | unit => unit
   | lam a body =>
-    lam a (body.replace (if bug = 7 then target else target + 1) (if bug = 8 then s else s.shift (· + 1) 0))
-  | app f x => app (f.replace target s) (x.replace target s)
+    lam a (replace (if bug = 7 then target else target + 1) (if bug = 8 then s else s.shift (· + 1) 0) body)
+  | app f x => app (replace target s f) (replace target s x)
 
 def beta (body s : Term) : Term :=
-  if bug = 9 then body.replace 0 s
-  else if bug = 10 then body.replace 0 (s.shift (· + 1) 0)
-  else (body.replace 0 (s.shift (· + 1) 0)).shift (· - 1) 0
+  if bug = 9 then replace 0 s body
+  else if bug = 10 then replace 0 (s.shift (· + 1) 0) body
+  else (replace 0 (s.shift (· + 1) 0) body).shift (· - 1) 0
 
 /-- Reduces all redexes at once. -/
 def step : Term → Term

@@ -44,20 +44,20 @@ def delete (x : Nat) : Tree → Tree
     else if x != k then node l k v (r.delete x)
     else join l r
 
-def below (x : Nat) : Tree → Tree
+def lower (x : Nat) : Tree → Tree
   | leaf => leaf
-  | node l k v r => if x ≤ k then l.below x else node l k v (if bug = 8 then r else r.below x)
+  | node l k v r => if x ≤ k then l.lower x else node l k v (if bug = 8 then r else r.lower x)
 
-def above (x : Nat) : Tree → Tree
+def upper (x : Nat) : Tree → Tree
   | leaf => leaf
-  | node l k v r => if k ≤ x then r.above x else node (l.above x) k v r
+  | node l k v r => if k ≤ x then r.upper x else node (l.upper x) k v r
 
 /-- Where both have a key, the first one's value is kept. -/
 def union : Tree → Tree → Tree
   | leaf, t => t
   | node l k v r, t =>
     if bug = 6 then node l k v (union r t)
-    else node (union l (t.below k)) k (if bug = 7 then (t.find k).getD v else v) (union r (t.above k))
+    else node (union l (t.lower k)) k (if bug = 7 then (t.find k).getD v else v) (union r (t.upper k))
 
 end Tree
 

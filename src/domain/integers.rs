@@ -1,8 +1,12 @@
 //! `ℕ`, `ℤ`, `Fin n` and `ZMod n`. An integer's size is its absolute value.
 
+use dashu_base::{Abs, BitTest};
 use dashu_int::IBig;
 
 use crate::value::{Cardinality, Context, Eval, Interval, Kind, Listing, Syntax, Value};
+
+/// Keys that are in order can be made the first numbers, one after another.
+const FIRST_SIMPLER: u8 = 16;
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Integers(pub Interval);
@@ -41,7 +45,7 @@ impl Kind for Integers {
         })
     }
 
-    /// The numbers on the way from the one nearest 0, at half the distance each.
+    /// The first few numbers from the one nearest 0, and then some ever closer to this one.
     fn simpler(&self, _: &mut Context, value: &Value) -> Eval<Vec<Value>> {
         let (value, mut origin) = (
             value.integer()?,
@@ -52,12 +56,26 @@ impl Kind for Integers {
             .high
             .iter()
             .fold(origin, |own, high| own.min(high.clone()));
-        let distances = std::iter::successors(Some(&value - origin), |own| Some(own / 2));
-        let nearer = distances
-            .take_while(|own| !own.is_zero())
-            .map(|own| &value - own);
+        let distance = &value - &origin;
+        let first = (0..FIRST_SIMPLER).map(|step| &origin + distance.signum() * step);
+        let first = first.take_while(|own| *own != value);
+        let shifts = std::iter::successors(Some(1usize), |own| Some(own + own.div_ceil(2)));
+        let shifts = shifts.take_while(|own| *own < distance.bit_len());
+        let roots = [8, 2]
+            .map(|root| &origin + distance.signum() * (IBig::ONE << (distance.bit_len() / root)));
+        let closer = shifts
+            .map(|own| &value - (&distance >> own))
+            .chain([&value - distance.signum()]);
+        let nearer = roots
+            .into_iter()
+            .chain(closer)
+            .filter(|_| distance.clone().abs() > FIRST_SIMPLER.into());
         let mirrored = Some(-&value).filter(|own| *own > value && self.0.contains(own));
-        Ok(nearer.chain(mirrored).map(Value::from).collect())
+        Ok(first
+            .chain(nearer)
+            .chain(mirrored)
+            .map(Value::from)
+            .collect())
     }
 
     fn print(&self, _: &mut Context, value: &Value) -> Eval<Syntax> {

@@ -22,6 +22,10 @@ operations![
         Ok(string(&decoded.map_err(|_| Stop::undefined())?))
     })
     .internal(),
+    STRING_IS_VALID = op("String.isValid", sig!((List Nat) -> Prop), |cx, a| {
+        Ok(str::from_utf8(&bytes(cx, &a[0])?).is_ok().into())
+    })
+    .internal(),
     EXTERN = op("extern", sig!((List Nat) -> (List A) -> B), |cx, a| {
         let symbol = text(cx, &a[0])?;
         let unknown = || Stop::unsupported(format!("the runtime's function `{symbol}`"));

@@ -62,10 +62,15 @@ fn phrase(region: &Region, at: usize, range: &Range) -> Option<Phrase> {
         })
     };
     if region.plan.is_carrier(at) {
-        return plain(
+        let (name, after) = (
             variable.name.clone(),
             format!(" with {low} to {high} elements"),
         );
+        return Some(Phrase {
+            before: "every model on ",
+            name,
+            after,
+        });
     }
     // All instances and elements of a model are of size 0.
     if region.has_models() && axis.is_whole() && ends.is_none() {

@@ -31,6 +31,11 @@ pub fn barely_begun(limit: Limit, range: &Range) -> String {
     )
 }
 
+/// No case of the range met the hypotheses, but larger ones did.
+pub fn only_sampled(count: u64) -> String {
+    format!("it held in each larger case that was drawn at random and met the hypotheses ({count})")
+}
+
 fn remedy(limit: Limit, range: &Range) -> &'static str {
     match limit {
         Limit::Budget if range.bound.is_some() => {

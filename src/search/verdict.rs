@@ -166,6 +166,8 @@ impl Search<'_> {
         Outcome {
             verdict,
             complete: self.is_complete(),
+            reason: (verdict == Verdict::Vacuous && self.sampled > 0)
+                .then(|| reason::only_sampled(self.sampled)),
             ..known
         }
     }

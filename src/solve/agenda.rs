@@ -1,9 +1,10 @@
 //! Goals that cannot be decided yet, and how they are taken up again.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::solver::{Mode, Solver};
-use super::store::Form;
+
 use super::sym::{Frame, Sym};
 use crate::eval::Code;
 use crate::value::{DefId, Eval, Value};
@@ -34,8 +35,8 @@ pub struct Waiting<'s> {
     pub goal: Goal<'s>,
     derivation: Option<Rc<Derivation>>,
     pub is_in_rule: bool,
-    /// The first unknown whose constructor it asked for.
-    pub matched: Option<usize>,
+    /// The first unknown whose constructor it last asked for. It only guides the search.
+    pub matched: Cell<Option<usize>>,
 }
 
 /// A call of an inductive predicate whose rules are being followed.
@@ -96,24 +97,29 @@ impl<'s> Solver<'s, '_> {
         if self.mode != Mode::Commit {
             return Ok(finding != Finding::Impossible);
         }
-        let (matched, missing) = (self.matched.take(), std::mem::take(&mut self.missing));
-        let mut is_possible = finding != Finding::Impossible;
-        if finding == Finding::Open {
-            let waiting = Waiting {
+        let at = (finding == Finding::Open).then(|| {
+            self.store.suspend(Waiting {
                 goal: goal(),
                 derivation: self.derivation.clone(),
                 is_in_rule: self.is_in_rule,
-                matched: matched.filter(|id| *id < self.store.len()),
-            };
-            let at = self.store.suspend(waiting, &self.reads[reads..]);
+                matched: Cell::default(),
+            })
+        });
+        Ok(self.wait(at, reads)? && finding != Finding::Impossible)
+    }
+
+    /// Lets the goal at this position, if any, wait for what has been read since there were so many reads.
+    fn wait(&mut self, at: Option<usize>, reads: usize) -> Eval<bool> {
+        let (matched, missing) = (self.matched.take(), std::mem::take(&mut self.missing));
+        let mut is_possible = true;
+        if let Some(at) = at {
+            self.store.watch(at, &self.reads[reads..]);
+            self.store.goal(at).inspect(|own| own.matched.set(matched));
             // Cells are made only here, as one that a guess made would be undone with it.
             for (function, argument) in missing {
-                if function < self.store.len()
-                    && matches!(self.store[function].form, Form::Cells(_))
-                {
-                    is_possible = is_possible && self.add_cell(function, argument)?;
-                    self.ready.push_back(at);
-                }
+                is_possible = is_possible
+                    && (function >= self.store.len() || self.add_cell(function, argument)?);
+                self.ready.insert(at);
             }
         }
         self.reads.truncate(reads);
@@ -121,24 +127,25 @@ impl<'s> Solver<'s, '_> {
     }
 
     pub fn assume_goal(&mut self, goal: &Goal<'s>) -> Eval<bool> {
+        self.pursue(|solver| solver.look_at_goal(goal), || goal.clone())
+    }
+
+    fn look_at_goal(&mut self, goal: &Goal<'s>) -> Eval<Finding> {
         match goal {
-            Goal::Code(code, frame, want) => self.assume(code, &mut frame.clone(), *want),
+            Goal::Code(code, frame, want) => self.look_at(code, &mut frame.clone(), *want),
             Goal::At(predicate, argument, want) => {
-                self.assume_at(predicate, argument.clone(), *want)
+                let predicate = self.resolve(predicate);
+                self.look_at_application(&predicate, argument.clone(), *want)
             }
-            Goal::Each(predicate, items, want) => self.assume_all(predicate, items, *want),
-            Goal::Sorted(first, second, is_strict) => self.pursue(
-                |solver| solver.sorted(first, second, *is_strict),
-                || goal.clone(),
-            ),
-            Goal::Typed(id, description, earlier) => self.pursue(
-                |solver| solver.typed(*id, description, earlier),
-                || goal.clone(),
-            ),
+            Goal::Each(predicate, items, want) => self
+                .assume_all(predicate, items, *want)
+                .map(Finding::done_if),
+            Goal::Sorted(first, second, is_strict) => self.sorted(first, second, *is_strict),
+            Goal::Typed(id, description, earlier) => self.typed(*id, description, earlier),
         }
     }
 
-    /// Does `work` as a part of a goal that has been taken off the agenda.
+    /// Does `work` as a part of a goal of the agenda.
     pub fn resume(
         &mut self,
         waiting: &Waiting<'s>,
@@ -157,13 +164,22 @@ impl<'s> Solver<'s, '_> {
         let mut left = MOST_WOKEN + MOST_WOKEN_PER_UNKNOWN * self.store.len().min(MOST_WOKEN);
         while is_possible && left > 0 {
             self.store.wake(&mut self.ready);
-            let Some(at) = self.ready.pop_front() else {
+            let Some(at) = self.ready.pop_first() else {
                 break;
             };
-            if let Some(waiting) = self.store.take(at) {
-                is_possible = self.resume(&waiting, |solver| solver.assume_goal(&waiting.goal))?;
-                left -= 1;
-            }
+            let Some(waiting) = self.store.goal(at).cloned() else {
+                continue;
+            };
+            left -= 1;
+            is_possible = self.resume(&waiting, |solver| {
+                let reads = solver.reads.len();
+                let finding = solver.look_at_goal(&waiting.goal)?;
+                if finding == Finding::Done {
+                    solver.store.take(at);
+                }
+                let stays = (finding == Finding::Open).then_some(at);
+                Ok(solver.wait(stays, reads)? && finding != Finding::Impossible)
+            })?;
         }
         self.ready.clear();
         Ok(is_possible)

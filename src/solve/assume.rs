@@ -20,7 +20,7 @@ impl<'s> Solver<'s, '_> {
         self.conclude(finding, reads, || Goal::Code(code, frame.clone(), want))
     }
 
-    fn look_at(&mut self, code: &'s Code, frame: &mut Frame, want: bool) -> Eval<Finding> {
+    pub fn look_at(&mut self, code: &'s Code, frame: &mut Frame, want: bool) -> Eval<Finding> {
         Ok(match code {
             Code::Junction(decisive, sides) if *decisive == want => {
                 let mode = self.mode.guessing();
@@ -167,16 +167,15 @@ impl<'s> Solver<'s, '_> {
     }
 
     pub fn assume_at(&mut self, predicate: &Sym, argument: Sym, want: bool) -> Eval<bool> {
-        self.pursue(
-            |solver| {
-                let predicate = solver.resolve(predicate);
-                solver.look_at_application(&predicate, argument.clone(), want)
-            },
-            || Goal::At(predicate.clone(), argument.clone(), want),
-        )
+        self.assume_goal(&Goal::At(predicate.clone(), argument, want))
     }
 
-    fn look_at_application(&mut self, predicate: &Sym, argument: Sym, want: bool) -> Eval<Finding> {
+    pub fn look_at_application(
+        &mut self,
+        predicate: &Sym,
+        argument: Sym,
+        want: bool,
+    ) -> Eval<Finding> {
         let given = [predicate.clone(), self.resolve(&argument)];
         let has_code = matches!(predicate, Sym::Closure(..) | Sym::Known(Value::Closure(..)));
         if !has_code || given.iter().all(|own| own.known().is_some()) {

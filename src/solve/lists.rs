@@ -177,15 +177,13 @@ impl Solver<'_, '_> {
             return self.sum(&items);
         }
         let positive = Interval::at_least(IBig::ONE);
-        let rest = match others {
-            None => Interval::between(IBig::ONE, IBig::ONE),
-            Some(other) if other.is_within(&positive) => positive,
-            Some(other) if other.is_natural() => Interval::naturals(),
-            Some(_) => Interval::default(),
-        };
-        let factors: Vec<_> = items.iter().map(|item| self.resolve(item)).collect();
-        let intervals = factors.iter().map(|item| self.store.interval(item));
-        Sym::Within(intervals.fold(rest, |total, interval| total.mul(&interval)))
+        let rest = others.map(|other| match other {
+            _ if other.is_within(&positive) => positive,
+            _ if other.is_natural() => Interval::naturals(),
+            _ => Interval::default(),
+        });
+        items.extend(rest.map(Sym::Within));
+        self.product(&items)
     }
 
     /// As [`Solver::relate`]. It only narrows, and so says no more than whether that is possible.

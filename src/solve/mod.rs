@@ -30,6 +30,7 @@ mod solver;
 mod store;
 mod sym;
 mod symbolic;
+mod totals;
 mod transfer;
 mod unify;
 

@@ -303,6 +303,14 @@ impl<'a> Scan<'_, '_, 'a> {
         reach: &Interval,
         tries_algebra: bool,
     ) -> Eval<bool> {
+        let by_algebra = |machine: &mut Machine, part: &Interval| match self.goal.predicate {
+            Some(own) if tries_algebra => has_no_witness(machine, own, self.goal.want, part),
+            _ => Ok(false),
+        };
+        // A comparison with another variable is often plain only from the true start.
+        if by_algebra(machine, interval)? {
+            return Ok(true);
+        }
         let above = Interval {
             low: reach.high.as_ref().map(|n| n + 1),
             high: None,
@@ -316,11 +324,7 @@ impl<'a> Scan<'_, '_, 'a> {
             .iter()
             .filter(|own| !own.is_empty())
         {
-            let by_algebra = match self.goal.predicate {
-                Some(own) if tries_algebra => has_no_witness(machine, own, self.goal.want, rest)?,
-                _ => false,
-            };
-            if !by_algebra && wanted.may_hold_within(machine, rest)? {
+            if !by_algebra(machine, rest)? && wanted.may_hold_within(machine, rest)? {
                 return Ok(false);
             }
         }

@@ -157,7 +157,7 @@ impl<'v, 's, 'a> Search<'v, 's, 'a> {
             own.is_in_rule && matches!(own.goal, Goal::Code(Code::Junction(true, _), _, true))
         });
         let id = match rule
-            .map(|(at, own)| (at, own.matched))
+            .map(|(at, own)| (at, own.matched.get()))
             .filter(|_| path.rules < MOST_RULES)
         {
             // Rules that go by the form of what is sought are decided by choosing that.

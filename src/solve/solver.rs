@@ -1,6 +1,6 @@
 //! The state of one question to the solver.
 
-use std::collections::VecDeque;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::agenda::Derivation;
@@ -90,7 +90,7 @@ pub struct Solver<'s, 'a> {
     pub is_in_rule: bool,
     pub has_met_relation: bool,
     /// Positions in the agenda of the goals to look at again.
-    pub ready: VecDeque<usize>,
+    pub ready: BTreeSet<usize>,
     exact: bool,
 }
 
@@ -119,7 +119,7 @@ impl<'s, 'a> Solver<'s, 'a> {
             derivation: None,
             is_in_rule: false,
             has_met_relation: false,
-            ready: VecDeque::new(),
+            ready: BTreeSet::new(),
             exact: true,
         };
         let value = work(&mut solver)?;
@@ -177,6 +177,7 @@ impl<'s, 'a> Solver<'s, 'a> {
                 Sym::Unknown(id)
             }
             Sym::Sum(terms) => self.sum(&terms.clone()),
+            Sym::Product(factors) => self.product(&factors.clone()),
             other => other.clone(),
         }
     }

@@ -205,23 +205,34 @@ impl<'s> Store<'s> {
                 let intervals = terms.iter().map(|term| self.interval(term));
                 intervals.reduce(|a, b| a.add(&b)).unwrap_or_default()
             }
+            Sym::Product(factors) => {
+                let intervals = factors.iter().map(|factor| self.interval(factor));
+                intervals.reduce(|a, b| a.mul(&b)).unwrap_or_default()
+            }
             _ => Interval::default(),
         }
     }
 
-    /// Puts a goal on the agenda, to be woken when one of these unknowns changes.
-    pub fn suspend(&mut self, goal: Waiting<'s>, watched: &[usize]) -> usize {
-        let at = self.agenda.len();
+    /// Puts a goal on the agenda, and gives its position.
+    pub fn suspend(&mut self, goal: Waiting<'s>) -> usize {
         self.agenda.push(Some(goal.into()));
+        self.agenda.len() - 1
+    }
+
+    /// The goal at this position is to be woken when one of these unknowns changes.
+    pub fn watch(&mut self, at: usize, watched: &[usize]) {
         for &id in watched {
             if let Some(unknown) = self.unknowns.get_mut(id)
-                && unknown.watchers.last() != Some(&at)
+                && !unknown.watchers.contains(&at)
             {
                 unknown.watchers.push(at);
                 self.trail.push(Change::Watched(id));
             }
         }
-        at
+    }
+
+    pub fn goal(&self, at: usize) -> Option<&Rc<Waiting<'s>>> {
+        self.agenda[at].as_ref()
     }
 
     pub fn take(&mut self, at: usize) -> Option<Rc<Waiting<'s>>> {

@@ -16,6 +16,8 @@ pub enum Sym {
     Closure(FunctionId, Rc<[Sym]>),
     /// The terms are kept, so that a bound on the sum can reach them.
     Sum(Rc<[Sym]>),
+    /// The factors are kept, so that each can be made to divide a value of the product.
+    Product(Rc<[Sym]>),
     /// Some number in this interval.
     Within(Interval),
     Collection(Rc<Collection>),
@@ -92,9 +94,10 @@ impl Sym {
             Sym::Known(_) | Sym::Unknown(_) | Sym::Table(..) => false,
             Sym::Within(_) | Sym::Collection(_) | Sym::Any => true,
             Sym::Cons(parts) => parts.iter().any(Sym::is_estimate),
-            Sym::Data(_, parts) | Sym::Closure(_, parts) | Sym::Sum(parts) => {
-                parts.iter().any(Sym::is_estimate)
-            }
+            Sym::Data(_, parts)
+            | Sym::Closure(_, parts)
+            | Sym::Sum(parts)
+            | Sym::Product(parts) => parts.iter().any(Sym::is_estimate),
         }
     }
 }

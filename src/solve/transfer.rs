@@ -5,11 +5,10 @@ use dashu_int::IBig;
 use super::agenda::Finding;
 use super::solver::Solver;
 use super::sym::Sym;
-use crate::ops::{self, Op, Transfer, Type};
-use crate::value::{Eval, Interval, Value};
+use crate::ops::{Op, Transfer, Type};
+use crate::value::{Eval, Interval};
 
-/// Up to here it is cheap to list a number's divisors, or to evaluate an increasing function.
-const MOST_BITS_FACTORED: u64 = 48;
+/// Up to here it is cheap to evaluate an increasing function.
 const LARGEST_EVALUATED: i64 = 2000;
 
 impl Solver<'_, '_> {
@@ -33,7 +32,7 @@ impl Solver<'_, '_> {
         let has_parts = |arg: &Sym| {
             !matches!(
                 arg,
-                Sym::Unknown(_) | Sym::Within(_) | Sym::Sum(_) | Sym::Any
+                Sym::Unknown(_) | Sym::Within(_) | Sym::Sum(_) | Sym::Product(_) | Sym::Any
             )
         };
         if !estimate.is_estimate() || !(self.mode.searches() || args.iter().all(has_parts)) {
@@ -52,8 +51,9 @@ impl Solver<'_, '_> {
         let is_square = matches!(args, [Sym::Unknown(a), Sym::Unknown(b)] if a == b);
         let term = |at: usize| match &args[at] {
             Sym::Known(_) | Sym::Unknown(_) => args[at].clone(),
-            Sym::Sum(_) if !args[at].is_estimate() || !op.takes_natural(at) => args[at].clone(),
-            Sym::Sum(_) if self.store.interval(&args[at]).is_natural() => args[at].clone(),
+            Sym::Sum(_) | Sym::Product(_) if self.store.interval(&args[at]) == of(at) => {
+                args[at].clone()
+            }
             _ => Sym::Within(of(at)),
         };
         let interval = match op.transfer {
@@ -64,7 +64,7 @@ impl Solver<'_, '_> {
                 .add(&of(1).neg())
                 .largest(&Interval::between(IBig::ZERO, IBig::ZERO)),
             Transfer::Mul if is_square => of(0).abs().mul(&of(0).abs()),
-            Transfer::Mul => of(0).mul(&of(1)),
+            Transfer::Mul => return Ok(self.product(&[term(0), term(1)])),
             Transfer::Neg => of(0).neg(),
             Transfer::Abs => of(0).abs(),
             Transfer::Max => of(0).largest(&of(1)),
@@ -86,42 +86,6 @@ impl Solver<'_, '_> {
             .map_or(Sym::Within(interval.clone()), |only| {
                 Sym::Known(only.clone().into())
             }))
-    }
-
-    /// The terms that are known integers become one.
-    pub fn sum(&mut self, terms: &[Sym]) -> Sym {
-        let (mut constant, mut rest) = (IBig::ZERO, Vec::new());
-        self.machine.charge(20 * terms.len() as u64);
-        for term in terms {
-            let term = self.resolve(term);
-            for part in if let Sym::Sum(parts) = &term {
-                parts
-            } else {
-                std::slice::from_ref(&term)
-            } {
-                match part.known().map(Value::integer) {
-                    Some(Ok(number)) => constant += number,
-                    _ => rest.push(part.clone()),
-                }
-            }
-        }
-        let fractions: Option<Vec<_>> = rest
-            .iter()
-            .map(|own| own.known()?.rational().ok())
-            .collect();
-        if let Some(fractions) = fractions {
-            return Sym::Known(
-                fractions
-                    .into_iter()
-                    .fold(constant.into(), |a: dashu_ratio::RBig, b| a + b)
-                    .into(),
-            );
-        }
-        rest.extend((!constant.is_zero()).then(|| Sym::Known(constant.into())));
-        match rest.len() {
-            1 => rest.swap_remove(0),
-            _ => Sym::Sum(rest.into()),
-        }
     }
 
     fn increasing(&mut self, op: &Op, interval: Interval, unbounded: bool) -> Eval<Sym> {
@@ -238,25 +202,6 @@ impl Solver<'_, '_> {
             high: None,
         };
         Finding::open_if(self.narrow(lesser.0, &below) && self.narrow(greater.0, &above))
-    }
-
-    fn divides(&mut self, divisor: &Sym, multiple: &Sym, interval: Interval) -> Eval<bool> {
-        let most = interval.abs().high;
-        let Some(most) = most.filter(|_| !interval.contains(&IBig::ZERO)) else {
-            return Ok(true);
-        };
-        let magnitude = Value::from(most.clone());
-        if multiple.known().is_some()
-            && matches!(divisor, Sym::Unknown(_))
-            && (magnitude.bits() <= MOST_BITS_FACTORED || self.factors_large_numbers)
-            && let Some(mut divisors) = self.attempt(|cx| ops::divisors(cx, &magnitude))?
-        {
-            let negated =
-                self.compute(|cx| cx.map(&divisors, |_, d| Ok((-d.integer()?).into())))?;
-            divisors.extend(negated);
-            return self.one_of(divisor, &divisors);
-        }
-        Ok(self.narrow(divisor, &Interval::between(-&most, most)))
     }
 }
 

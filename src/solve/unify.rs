@@ -171,7 +171,13 @@ impl Solver<'_, '_> {
             }
             Sym::Unknown(id) => return Ok(self.store.narrow(*id, |own| own.restrict(values))),
             Sym::Known(value) => return Ok(!value.is_ground() || values.contains(value)),
-            Sym::Within(_) | Sym::Sum(_) => {
+            Sym::Product(factors)
+                if let [value] = values
+                    && !self.divide_among(factors, value)? =>
+            {
+                return Ok(false);
+            }
+            Sym::Within(_) | Sym::Sum(_) | Sym::Product(_) => {
                 let own = self.store.interval(&sym);
                 let near = values.iter().map(interval_around);
                 let near = near.filter(|value| !value.meet(&own).is_empty());

@@ -4,6 +4,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod building;
 mod engines;
 mod grammar;
 mod inductives;

@@ -1,4 +1,4 @@
-//! Explicit and grown ranges, probes, and the order of counterexamples.
+//! Explicit and grown ranges, hunts, and the order of counterexamples.
 
 use serde_json::{Value, json};
 
@@ -53,7 +53,7 @@ fn a_range_that_starts_far_out_still_finds_the_smallest() {
 }
 
 #[test]
-fn a_failing_probe_is_shrunk_and_marked() {
+fn a_case_from_a_hunt_is_shrunk_and_marked() {
     let statement = check("wraps", "--budget 1");
     assert_eq!(statement["counterexample"]["n"], "18446744073709551616");
     assert_eq!(statement["smallest"], false);
@@ -116,7 +116,7 @@ fn every_interval_that_restricts_the_search_is_printed() {
 }
 
 #[test]
-fn probes_reach_the_ends_of_machine_words() {
+fn hunts_reach_the_ends_of_machine_words() {
     assert_eq!(
         check("word", "--budget 0.2")["counterexample"]["x"],
         "4294967295"

@@ -27,8 +27,13 @@ fn meets(statement: &Value, expectation: &str) -> bool {
 
 #[track_caller]
 fn check(file: &str) {
+    check_with(file, "--bound 6");
+}
+
+#[track_caller]
+fn check_with(file: &str, options: &str) {
     let folder = Folder::copy_of("tests/engine/verdicts");
-    let run = folder.oracle(&format!("check {file} --bound 6 --format json"));
+    let run = folder.oracle(&format!("check {file} {options} --format json"));
     meets_expectations(&run, &folder.read(file));
 }
 
@@ -109,4 +114,77 @@ fn a_bridge_is_used_where_its_hypotheses_hold() {
     assert_eq!(run.statement("inside")["bridges"][0], "pick_eq");
     folder.write("lean-oracle.toml", "version = 1\nbridges = [\"inside\"]\n");
     folder.oracle("check Bridged.lean").exits(2).says("sorryAx");
+}
+
+#[test]
+fn relations_and_families() {
+    check("Rules.lean");
+}
+
+#[test]
+fn functions_on_infinite_types() {
+    check("Sequences.lean");
+}
+
+#[test]
+fn large_cases_and_models() {
+    check_with("Hunts.lean", "--budget 0.5");
+}
+
+#[test]
+#[ignore = "needs Mathlib"]
+fn mathlib_models() {
+    check_with("Models.lean", "--budget 1");
+}
+
+/// Lean must accept each printed instance of the file's statements, with the proofs of its laws.
+#[track_caller]
+fn instances_elaborate(file: &str) {
+    let folder = Folder::copy_of("tests/engine/verdicts");
+    let source = folder.read(file);
+    let names = source
+        .split("\n-- expect: refuted; ")
+        .skip(1)
+        .filter(|own| own.lines().next().unwrap().contains(" = Fin "));
+    let only: String = names
+        .map(|own| {
+            format!(
+                " --only {}",
+                own.split("theorem ")
+                    .nth(1)
+                    .unwrap()
+                    .split(' ')
+                    .next()
+                    .unwrap()
+            )
+        })
+        .collect();
+    let statements = folder
+        .oracle(&format!("check {file}{only} --format json"))
+        .statements();
+    let example = |statement: &Value| {
+        let mut values = statement["counterexample"].as_object().unwrap().iter();
+        let [(variable, carrier), (class, value)] = [(); 2].map(|()| values.next().unwrap());
+        let [carrier, value] = [carrier, value].map(|own| own.as_str().unwrap());
+        let class = class
+            .trim_matches(['[', ']'])
+            .strip_suffix(variable)
+            .unwrap();
+        format!("example : {class} ({carrier}) := {value}\n")
+    };
+    assert!(statements.len() >= 3);
+    let examples: String = statements.iter().map(example).collect();
+    folder.write("Instances.lean", format!("{source}\n{examples}"));
+    Run::of(folder.program("lean").arg("Instances.lean")).exits(0);
+}
+
+#[test]
+fn printed_instances_elaborate() {
+    instances_elaborate("Hunts.lean");
+}
+
+#[test]
+#[ignore = "needs Mathlib"]
+fn printed_mathlib_instances_elaborate() {
+    instances_elaborate("Models.lean");
 }

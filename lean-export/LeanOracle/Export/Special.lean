@@ -122,6 +122,7 @@ def specialRule? (f : Expr) (args : Array Expr) : Option (Nat × ExportM Term) :
     if (given 0).isConstOf ``String then
       some (4, translateStringOrder (given 1) (given 2) (given 3))
     else none
+  | `ByteArray.IsValidUTF8 => some (1, return .op "String.isValid" #[← arg 0])
   | ``Quot => some (2, translateQuotient (given 0) (given 1))
   | ``Quot.mk => some (3, translateClass (given 0) (given 1) (given 2))
   | ``Quot.lift =>

@@ -40,3 +40,14 @@ agree list_ranges := fun (n : Nat) =>
   [List.range (n % 5), List.range' n 3 n, .replicate (n % 3) n, .ofFn fun i : Fin (n % 4) => i + n]
 agree strings := fun (s t : String) =>
   (s ++ t.push 'x', s.length, String.ofList s.toList.reverse)
+agree bytes := fun (s : String) =>
+  (s.toUTF8.toList.map (·.toNat), (String.fromUTF8? s.toUTF8).getD "?", s.utf8ByteSize)
+agree hashes := fun (n : Nat) (s : String) =>
+  [hash s, hash s.toUTF8, hash (s ++ "a longer text"), mixHash (hash n) (hash s)].map (·.toNat)
+agree doubles := fun (z : Int) =>
+  let x := Float.ofInt z / 4
+  ([x.sin, x.exp, x.log, x.floor, x.round, x.pow 0.5, x.atan2 2, x.toFloat32.toFloat,
+    (Int8.ofInt z).toFloat].map (·.toBits.toNat), x.toInt8.toInt, x.toInt64.toInt, toString x)
+agree singles := fun (z : Int) =>
+  let x := Float32.ofInt z / 4
+  [x.cos, x.ceil, x.pow 2, (Int16.ofInt z).toFloat32].map (·.toBits.toNat)
