@@ -95,7 +95,9 @@ def withFlattened (type : Expr) (k : Flattened → ExportM α) : ExportM α := d
     let mut (operations, computed, values) := (#[], #[], (#[] : Array (Expr × Expr)))
     for { name, x, isLibrary } in parts do
       if erased.any (·.x == x) then
-        values := values.push (x, ← mkSorry (← inferType x) false)
+        -- A proof that carried its proposition would double the term at each level of the class.
+        let type ← inferType x
+        values := values.push (x, ← if ← isProp type then pure (mkConst ``True.intro) else mkSorry type false)
       else if !isLibrary then operations := operations.push x
       else if let some own ← byDefault? type parts name then values := values.push (x, own)
       else if let some (own, text) ← (byRepetition? parts name).run then
