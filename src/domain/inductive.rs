@@ -166,8 +166,12 @@ pub(super) fn with_field(
     }
 }
 
+/// The laws of a larger table are too much for `decide`, unless it leaves them to the kernel.
+const HEAVIEST_DECIDED: u64 = 24;
+
 /// `{ x := 1, y := 2 }`. Where computed fields need the others, those get their names from `let`s.
 fn print_structure(constructor: &Constructor, fields: Fields) -> Syntax {
+    let is_large = fields.iter().any(|own| own.2.weight() > HEAVIEST_DECIDED);
     let names = constructor.fields.iter().map(|own| &own.name);
     let (named, rest): (Vec<_>, Vec<_>) = names
         .zip(fields)
@@ -197,11 +201,11 @@ fn print_structure(constructor: &Constructor, fields: Fields) -> Syntax {
     let mut comma = if given.is_empty() { "" } else { ", " };
     syntax = syntax.text(format!("{{ {given}"));
     for (name, field) in rest {
-        syntax = with_field(
-            syntax.text(format!("{comma}{name} := ")),
-            field,
-            Precedence::Binder,
-        );
+        syntax = syntax.text(format!("{comma}{name} := "));
+        syntax = match field.0 {
+            FieldRole::Proof if is_large => syntax.text("by decide +kernel"),
+            _ => with_field(syntax, field, Precedence::Binder),
+        };
         comma = ", ";
     }
     syntax.text(" }")

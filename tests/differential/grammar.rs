@@ -48,8 +48,8 @@ impl<'a> Grammar<'a> {
         while let Some(character) = characters.next() {
             match character {
                 '@' => text += &bound,
-                // Not the `?` that ends a name such as `find?`.
-                '?' if !text.ends_with(|last: char| last.is_alphabetic()) => {
+                // Not the `?` that ends a name such as `find?`, or an index.
+                '?' if !text.ends_with(|last: char| last.is_alphabetic() || last == ']') => {
                     text += &self.choices.pick(&self.naturals);
                 }
                 '$' => {

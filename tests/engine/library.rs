@@ -106,7 +106,7 @@ theorem also_light (α : Type) [Weight α] (a : α) : Weight.of a < ⧺1 := sorr
     let run = folder.oracle("check . --bound 3 --format json");
     assert_eq!(
         run.verdicts(),
-        ["light unsupported", "divides holds", "also_light holds"]
+        ["light refuted", "divides holds", "also_light holds"]
     );
     assert!(
         run.statement("also_light")["text"]

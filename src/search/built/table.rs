@@ -50,9 +50,9 @@ impl Table {
     }
 }
 
-/// A number that is the same for isomorphic structures. Each element is coloured by how it stands to
-/// elements of each colour, until that has had time to settle. Two that differ could get the same
-/// number, which would only lose a model; the tests count the groups.
+/// A number that is the same for isomorphic structures. Each element is coloured by the number of its
+/// powers, and then by how it stands to elements of each colour, until that has had time to settle. Two
+/// that differ could get the same number, which would only lose a model; the tests count the groups.
 pub fn invariant(tables: &[&Table]) -> u64 {
     let order = tables[0].order;
     let mix = |parts: &[u64]| {
@@ -61,7 +61,10 @@ pub fn invariant(tables: &[&Table]) -> u64 {
             .rotate_left(23)
             .wrapping_mul(0x9e37_79b9_7f4a_7c15)
     };
-    let mut colours = vec![0u64; order];
+    let powers = |own: &Table, x: usize| {
+        std::iter::successors(Some(x), |power| Some(own.at(*power, x))).take(order).unique().count() as u64
+    };
+    let mut colours = (0..order).map(|x| mix(&tables.iter().map(|own| powers(own, x)).collect_vec())).collect_vec();
     for _ in 0..4 {
         let stance = |x: usize, y: usize| {
             tables.iter().fold(colours[y], |before, own| {

@@ -74,8 +74,12 @@ theorem guess_is_remembered_as_a_guess : guessed = 0 := sorry
 
 def settling (n : Nat) : Nat := if n < 40 then n else n % 3
 
+-- expect: holds, complete
+theorem evidently_periodic : ∃ T > 0, ∃ N, ∀ n ≥ N, settling (n + T) = settling n := sorry
+
 -- expect: supported, says {"T":"3","N":"40"}
-theorem eventually_periodic : ∃ T > 0, ∃ N, ∀ n ≥ N, settling (n + T) = settling n := sorry
+theorem eventually_periodic :
+    ∃ T > 0, ∃ N, ∀ n ≥ N, 2 ^ settling (n + T) % 7 = 2 ^ n % 7 ∧ settling n < 3 := sorry
 
 -- expect: unknown, 0 cases
 theorem excluded_only_by_a_guess (b : Nat) (h : b = guessed) (one : b = 1) : False := sorry
@@ -97,8 +101,11 @@ structure Good (n : Nat) : Prop where
 -- expect: holds, 3 cases
 theorem structure_of_proofs (n : Nat) (h : Good n) : 2 ≤ n := sorry
 
+-- expect: holds, complete
+theorem equality_of_polynomials : (fun n : Nat => n + n) = fun n => 2 * n := sorry
+
 -- expect: supported
-theorem equality_of_functions : (fun n : Nat => n + n) = fun n => 2 * n := sorry
+theorem equality_of_functions : (fun n : Nat => 2 ^ n + 2 ^ n) = fun n => 2 ^ (n + 1) := sorry
 
 def Lowers (p q : Fin 3 → Nat) : Prop := ∃ i, q i < p i ∧ ∀ k, k ≠ i → q k = p k
 
@@ -121,9 +128,12 @@ theorem a_late_permutation (n : Nat) :
 theorem zeros_leave_the_length_open :
     ∃ parts : List Nat, parts.sum = 1 ∧ parts.length = 3 := sorry
 
+-- expect: holds, complete
+theorem a_long_list_is_built : ∃ parts : List Nat, parts.sum = 1 ∧ parts.length = 100 := sorry
+
 -- expect: unknown
 theorem a_long_list_is_not_ruled_out :
-    ∃ parts : List Nat, parts.sum = 1 ∧ parts.length = 100 := sorry
+    ∃ parts : List Nat, parts.sum = 1 ∧ parts.length = 1000 := sorry
 
 -- expect: refuted; n = 5
 theorem colourings (n : Nat) : ∃ c : Nat → Bool,

@@ -47,11 +47,11 @@ theorem losing_positions (P : Nat → Prop) (h : ∀ p, P p ↔ ∀ q, q < p ∧
 
 def Takes (p q : Nat × Nat) : Prop := q.1 < p.1 ∧ q.2 = p.2 ∨ q.1 = p.1 ∧ q.2 < p.2
 
--- expect: supported
-theorem descent_is_not_proved (P : Nat × Nat → Prop) (h : ∀ p, P p ↔ ∀ q, Takes p q → ¬P q)
+-- expect: holds, 49 cases
+theorem descent_on_pairs (P : Nat × Nat → Prop) (h : ∀ p, P p ↔ ∀ q, Takes p q → ¬P q)
     (p : Nat × Nat) : P p ↔ p.1 = p.2 := sorry
 
--- expect: supported, says a of size
+-- expect: holds, incomplete, says a of size
 theorem half_of_the_rules (a : Nat → Nat) (zero : a 0 = 0) (even : ∀ n, a (2 * n + 2) = a n) :
     a 1 = 0 := sorry
 
