@@ -21,6 +21,7 @@ mod parallel;
 mod plan;
 mod program;
 mod query;
+mod real;
 mod report;
 mod search;
 mod shard;

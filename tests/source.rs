@@ -16,6 +16,7 @@ const LAYERS: &[&[&str]] = &[
     &["parallel"],
     &["ui"],
     &["limits"],
+    &["real"],
     &["value"],
     &["domain"],
     &["ops"],

@@ -3,7 +3,9 @@
 
 use super::Functions;
 use super::functions::ALMOST_CONSTANT;
-use crate::value::{Cardinality, Context, Domain, Eval, Kind, Listing, Stop, Syntax, Value};
+use crate::value::{
+    Cardinality, Context, Domain, Entries, Eval, Kind, Listing, Stop, Syntax, Value,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Finsupps {
@@ -29,11 +31,19 @@ pub fn make_finsupp(
         let result = cx.apply(function, argument.clone())?;
         entries.push((argument.clone(), cx.ground(result)?));
     }
-    let table = Value::function(entries, Some(cx.ground(zero.clone())?));
-    Ok(finsupp(support.clone(), table))
+    Ok(Finsupps::on_infinite_type(
+        entries,
+        cx.ground(zero.clone())?,
+    ))
 }
 
 impl Finsupps {
+    /// The entries are ground, in ascending order, and none is `zero`.
+    pub fn on_infinite_type(entries: Entries, zero: Value) -> Value {
+        let support = Value::list(entries.iter().map(|own| own.0.clone()).collect());
+        finsupp(support, Value::function(entries, Some(zero)))
+    }
+
     /// As a sum of terms, each of which is `single` applied to an argument and its value.
     pub(super) fn print_sum(&self, cx: &mut Context, value: &Value, single: &str) -> Eval<Syntax> {
         let Functions { arguments, results } = &self.functions;

@@ -30,6 +30,15 @@ impl Kind for Integers {
         Ok(value.integer().is_ok_and(|n| self.0.contains(&n)))
     }
 
+    fn narrowed(&self, cx: &mut Context, number: Value) -> Eval {
+        let floor = cx.floor(&number)?.into();
+        Ok(if cx.equal(&number, &floor)? {
+            floor
+        } else {
+            number
+        })
+    }
+
     fn list(&self, cx: &mut Context, bound: Option<u64>) -> Eval<Listing> {
         let within = self
             .0

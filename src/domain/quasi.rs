@@ -1,10 +1,10 @@
 //! Quasi-polynomials: functions on `ℕ` or `ℤ` that are a polynomial on each class of residues. They
-//! take in the affine and the periodic functions. Only hunts draw them.
+//! take in the affine and the periodic functions. On `ℚ` and `ℝ` there is one class. Only hunts draw them.
 
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::{Functions, Integers};
+use super::{Functions, Integers, Rationals, Reals};
 use crate::value::Precedence::{Binder, Term};
 use crate::value::{Context, Domain, Eval, Interval, Syntax, Value};
 
@@ -25,7 +25,15 @@ impl Functions {
         size: u64,
         rng: &mut Rng,
     ) -> Eval<Option<Value>> {
-        let Some((results, is_closed)) = self.sequences() else {
+        let is_field = self.arguments.of_kind::<Reals>().is_some()
+            || self.arguments.of_kind::<Rationals>().is_some();
+        let on_field = self
+            .results
+            .as_domain()
+            .ok()
+            .filter(|own| is_field && **own == self.arguments);
+        let Some((results, is_closed)) = self.sequences().or(on_field.map(|own| (own, true)))
+        else {
             return Ok(None);
         };
         let listing = cx.list(results, Some(rng.u64(1..=size.max(1)).min(4)))?;
@@ -34,7 +42,9 @@ impl Functions {
         } else {
             0
         };
-        let period = if degree == 0 {
+        let period = if is_field {
+            1
+        } else if degree == 0 {
             rng.usize(2..=4)
         } else {
             [1, 1, 1, 2][rng.usize(..4)]
@@ -94,13 +104,15 @@ fn polynomial(coefficients: &[Value]) -> Eval<String> {
         } else {
             format!("n ^ {power}")
         };
-        terms.extend(match (coefficient.integer()?.to_string().as_str(), power) {
-            ("0", _) => None,
-            (constant, 0) => Some(constant.into()),
-            ("1", _) => Some(variable),
-            ("-1", _) => Some(format!("-{variable}")),
-            (factor, _) => Some(format!("{factor} * {variable}")),
-        });
+        terms.extend(
+            match (coefficient.rational()?.to_string().as_str(), power) {
+                ("0", _) => None,
+                (constant, 0) => Some(constant.into()),
+                ("1", _) => Some(variable),
+                ("-1", _) => Some(format!("-{variable}")),
+                (factor, _) => Some(format!("{factor} * {variable}")),
+            },
+        );
     }
     Ok(if terms.is_empty() {
         "0".into()

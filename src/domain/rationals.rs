@@ -5,7 +5,7 @@ use dashu_ratio::RBig;
 use fastrand::Rng;
 
 use super::Integers;
-use crate::value::{Cardinality, Context, Eval, Interval, Kind, Listing, Syntax, Value};
+use crate::value::{Cardinality, Cause, Context, Eval, Interval, Kind, Listing, Syntax, Value};
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Rationals;
@@ -16,7 +16,17 @@ impl Kind for Rationals {
     }
 
     fn admits(&self, _: &mut Context, value: &Value) -> Eval<bool> {
-        Ok(value.is_number())
+        Ok(value.rational().is_ok())
+    }
+
+    fn narrowed(&self, cx: &mut Context, number: Value) -> Eval {
+        Ok(match number {
+            Value::Real(ref own, false) => cx
+                .calculate(|calculator| calculator.rational(own))?
+                .map_or(number, Value::from),
+            Value::Approximate(_) => return Err(Cause::Inconclusive.into()),
+            _ => number,
+        })
     }
 
     fn list(&self, cx: &mut Context, bound: Option<u64>) -> Eval<Listing> {

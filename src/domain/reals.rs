@@ -1,4 +1,4 @@
-//! `ℝ`, of which only the rational points are ever made.
+//! `ℝ`, of which only the rational points are listed. Others come from solving equations.
 
 use fastrand::Rng;
 
@@ -16,7 +16,7 @@ impl Kind for Reals {
     }
 
     fn admits(&self, _: &mut Context, value: &Value) -> Eval<bool> {
-        Ok(value.is_number())
+        Ok(value.is_number() || value.is_beyond_fractions())
     }
 
     fn list(&self, cx: &mut Context, bound: Option<u64>) -> Eval<Listing> {
@@ -33,10 +33,14 @@ impl Kind for Reals {
     }
 
     fn simpler(&self, cx: &mut Context, value: &Value) -> Eval<Vec<Value>> {
-        Rationals.simpler(cx, value)
+        if value.is_beyond_fractions() {
+            Ok(Vec::new())
+        } else {
+            Rationals.simpler(cx, value)
+        }
     }
 
-    fn print(&self, _: &mut Context, value: &Value) -> Eval<Syntax> {
-        Syntax::number(value)
+    fn print(&self, cx: &mut Context, value: &Value) -> Eval<Syntax> {
+        cx.print_real(value)
     }
 }

@@ -41,7 +41,7 @@ impl Wrapper {
         field_domain(cx, description, &vec![Value::Unit; self.field])
     }
 
-    fn has_proofs(&self, cx: &mut Context, value: &Value) -> Eval<bool> {
+    pub(super) fn has_proofs(&self, cx: &mut Context, value: &Value) -> Eval<bool> {
         let mut fields = vec![Value::Unit; self.structure.descriptions.len()];
         fields[self.field] = value.clone();
         self.structure.has_proofs(cx, 0, &fields)
@@ -98,6 +98,10 @@ impl Kind for Wrapper {
 
     fn admits(&self, cx: &mut Context, value: &Value) -> Eval<bool> {
         Ok(self.base(cx)?.admits(cx, value)? && self.has_proofs(cx, value)?)
+    }
+
+    fn narrowed(&self, cx: &mut Context, number: Value) -> Eval {
+        self.base(cx)?.narrowed(cx, number)
     }
 
     fn list(&self, cx: &mut Context, bound: Option<u64>) -> Eval<Listing> {

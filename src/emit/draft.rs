@@ -13,7 +13,7 @@ use crate::export::lemma::{Parameter, Recipe, Signature, Slot};
 use crate::export::proof::ProofPlan;
 use crate::export::{Claim, Statement, Variable};
 use crate::plan::Range;
-use crate::search::{Case, Outcome, TOO_LARGE};
+use crate::search::{Case, Origin, Outcome, TOO_LARGE};
 use crate::ui::counted;
 
 /// Each costs Lean about as much as stating the original does.
@@ -45,8 +45,8 @@ pub struct Held {
     pub outcome: Outcome,
     pub range: Range,
     pub cases: Cases,
-    /// For each claim, the positions of the variables that no hypothesis fixes.
-    pub searched: Vec<Vec<usize>>,
+    /// By claim and variable.
+    pub origins: Vec<Vec<Origin>>,
 }
 
 pub struct Drafter<'a> {
@@ -146,21 +146,21 @@ impl Drafter<'_> {
         let Held {
             outcome,
             cases,
-            searched,
+            origins,
             ..
         } = held;
         if let Some(reason) = &self.plan.no_range {
             bail!("{reason}");
         }
         let (mut claims, mut expected) = (Vec::new(), Vec::new());
-        for (index, (searched, taken)) in searched.iter().zip(&cases.taken).enumerate() {
+        for (index, (origins, taken)) in origins.iter().zip(&cases.taken).enumerate() {
             let (signature, claim) = self.claim(index)?;
             let bounds = signature.variables().map(|(at, variable)| {
                 bound(
                     variable,
                     &claim.variables[at].name,
                     held,
-                    searched.contains(&at),
+                    origins[at],
                     &taken[at],
                 )
             });
@@ -261,7 +261,7 @@ fn bound(
     variable: &Parameter,
     name: &str,
     held: &Held,
-    is_searched: bool,
+    origin: Origin,
     taken: &[String],
 ) -> Result<Bound> {
     let limit = match held.range.intervals.get(name) {
@@ -274,12 +274,13 @@ fn bound(
         Some(interval) => u64::try_from(interval.high)
             .ok()
             .filter(|_| interval.low <= 0),
-        None if !is_searched => return Ok(Bound::Free),
+        None if origin == Origin::Fixed => return Ok(Bound::Free),
+        None if origin == Origin::Solved => None,
         None => held.range.bound.or(Some(0)),
     };
     Ok(match limit {
         Some(limit) if variable.size_bounds.is_some() => Bound::Size { limit },
-        _ if held.outcome.complete => Bound::Free,
+        _ if held.outcome.complete && origin != Origin::Solved => Bound::Free,
         _ if variable.is_listable && taken.len() <= MOST_LISTED => Bound::Among {
             values: taken.to_vec(),
         },

@@ -8,7 +8,7 @@ use super::{Code, Cutoff, Runtime};
 use crate::limits::{Budget, Meter};
 use crate::ops;
 use crate::value::{
-    Answer, Caches, Cause, Context, Coverage, DefId, Domain, Eval, Goal, Host, Listing, Stop,
+    Answer, Caches, Cause, Cell, Context, Coverage, DefId, Domain, Eval, Goal, Host, Listing, Stop,
     Value, Visitor, nested,
 };
 
@@ -20,6 +20,10 @@ pub struct Machine<'a> {
     pub visits: u64,
     /// How many scans of a domain are going on within one another.
     pub scans: usize,
+    /// How many unknowns with a sample there are around this place.
+    pub inquiries: u8,
+    /// Some unknown around this place has its questions answered by a script.
+    pub is_scripted: bool,
     pub(super) derivations: Derivations,
     pub(super) meter: Meter<'a>,
     pub(super) stack: Vec<Value>,
@@ -38,6 +42,8 @@ impl<'a> Machine<'a> {
             cutoff,
             visits: 0,
             scans: 0,
+            inquiries: 0,
+            is_scripted: false,
             derivations: Derivations::default(),
             meter: Meter::new(budget),
             stack: Vec::new(),
@@ -157,7 +163,10 @@ impl<'a> Machine<'a> {
                 .cloned()
                 .ok_or_else(Stop::undefined),
             Value::Quasi(pieces) => {
-                let residue = ops::INT_EMOD.apply(cx, [argument.clone(), pieces.len().into()])?;
+                let residue = match pieces.len() {
+                    1 => Value::Int(0),
+                    period => ops::INT_EMOD.apply(cx, [argument.clone(), period.into()])?,
+                };
                 let mut coefficients = pieces[residue.count()?].items()?.iter().rev().cloned();
                 let highest = coefficients.next().ok_or_else(Stop::undefined)?;
                 coefficients.try_fold(highest, |sum, next| {
@@ -165,8 +174,22 @@ impl<'a> Machine<'a> {
                     ops::INT_ADD.apply(cx, [product, next])
                 })
             }
+            Value::Series(_) => cx
+                .degree(&argument)
+                .and_then(|own| cx.coefficient(function, own)),
             Value::Table(items) => {
                 let (arguments, values) = items.split_at(items.len() / 2);
+                if argument.is_beyond_fractions() {
+                    for (own, value) in arguments.iter().zip(values) {
+                        if cx.equal(own, &argument)? {
+                            return Ok(value.clone());
+                        }
+                    }
+                    return values
+                        .get(arguments.len())
+                        .cloned()
+                        .ok_or_else(Stop::undefined);
+                }
                 let argument = cx.ground(argument)?;
                 let position = arguments
                     .binary_search(&argument)
@@ -227,6 +250,10 @@ impl<'a> Host<'a> for Machine<'a> {
 
     fn generate(&mut self, domain: &Domain, cap: Option<u64>) -> Eval<Answer<Option<Listing>>> {
         crate::solve::values(self, domain, cap)
+    }
+
+    fn cells(&mut self, domain: &Domain, set: Option<&Value>) -> Eval<Option<Vec<Cell>>> {
+        crate::solve::cells(self, domain, set)
     }
 
     fn try_count(&mut self, domain: &Domain) -> Eval<Option<usize>> {

@@ -89,6 +89,7 @@ impl Machine<'_> {
     fn as_key(&mut self, argument: Value) -> Eval {
         match &argument {
             Value::Closure(id, _) if self.runtime.function(*id).domain.is_none() => Ok(argument),
+            Value::Real(..) | Value::Approximate(_) => Ok(argument),
             _ => Ok(self.compute(|cx| cx.ground_if_cheap(argument))?.value),
         }
     }

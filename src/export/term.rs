@@ -48,6 +48,15 @@ impl Ty {
         matches!(self, Ty::Nat | Ty::Int)
     }
 
+    /// Whether its values may be made of rational and real numbers alone.
+    pub fn has_coordinates(&self) -> bool {
+        match self {
+            Ty::Tuple(fields) => !fields.is_empty() && fields.iter().all(Ty::has_coordinates),
+            Ty::Vector(element) => element.has_coordinates(),
+            _ => matches!(self, Ty::Rat | Ty::Real),
+        }
+    }
+
     pub fn is_number(&self) -> bool {
         self.is_integer() || matches!(self, Ty::Rat | Ty::Real)
     }

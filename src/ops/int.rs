@@ -6,6 +6,7 @@ use dashu_ratio::RBig;
 
 use super::logic::{at_most, less};
 use super::{Inline, Junk, Transfer, identity, op};
+use crate::real::{Calculator, Real, Work};
 use crate::value::{Context, Eval, Value};
 
 operations![
@@ -81,6 +82,18 @@ operations![
         Ok(a[0].clone().max(Value::Int(0)))
     })
     .inline(Inline::ToNat),
+    INT_IS_UNIT = op("Int.isUnit", sig!(A -> Prop), |cx, a| Ok((abs(cx, a)?
+        == Value::Int(1))
+    .into()))
+    .instance_of(&["IsUnit"], &["Int"]),
+    INT_RING_INVERSE = op("Int.ringInverse", sig!(A -> A), |cx, a| {
+        Ok(if abs(cx, a)? == Value::Int(1) {
+            a[0].clone()
+        } else {
+            Value::Int(0)
+        })
+    })
+    .instance_of(&["Ring.inverse"], &["Int"]),
     ABS = op("abs", sig!(A -> A), abs)
         .at(&["Int", "Rat", "Real"])
         .transfer(Transfer::Abs)
@@ -100,29 +113,54 @@ operations![
 /// Fractions are reduced at each step, which takes quadratic time, so they may not grow as far.
 pub(super) const FRACTION_COST: u64 = 8;
 
+/// An operation of rings, on each kind of number that is no word.
+struct Arithmetic {
+    integer: fn(IBig, IBig) -> IBig,
+    fraction: fn(RBig, RBig) -> RBig,
+    real: fn(&mut Calculator, [&Real; 2]) -> Work,
+    float: fn([f64; 2]) -> f64,
+}
+
+macro_rules! arithmetic {
+    ($operator:tt, $method:ident) => {
+        &Arithmetic {
+            integer: |a, b| a $operator b,
+            fraction: |a, b| a $operator b,
+            real: |calculator, [a, b]| calculator.$method(a, b),
+            float: |[a, b]| a $operator b,
+        }
+    };
+}
+
 #[inline(always)]
 fn ring(
     cx: &mut Context,
     args: &[Value],
     word: impl Fn(i64, i64) -> Option<i64>,
-    integer: fn(IBig, IBig) -> IBig,
-    fraction: fn(RBig, RBig) -> RBig,
+    otherwise: &Arithmetic,
 ) -> Eval {
     if let [Value::Int(a), Value::Int(b)] = args
         && let Some(result) = word(*a, *b)
     {
         return Ok(Value::Int(result));
     }
-    beyond_words(cx, args, integer, fraction)
+    beyond_words(cx, args, otherwise)
 }
 
 #[inline(never)]
 fn beyond_words(
     cx: &mut Context,
     args: &[Value],
-    integer: fn(IBig, IBig) -> IBig,
-    fraction: fn(RBig, RBig) -> RBig,
+    Arithmetic {
+        integer,
+        fraction,
+        real,
+        float,
+    }: &Arithmetic,
 ) -> Eval {
+    if args.iter().any(Value::is_beyond_fractions) {
+        return cx.on_reals(args, real, float);
+    }
     let bits = args[0].bits().max(args[1].bits());
     if args.iter().any(|arg| matches!(arg, Value::Ratio(_))) {
         cx.reserve_bits(bits * FRACTION_COST)?;
@@ -135,27 +173,30 @@ fn beyond_words(
 }
 
 pub(super) fn add(cx: &mut Context, args: &[Value]) -> Eval {
-    ring(cx, args, i64::checked_add, |a, b| a + b, |a, b| a + b)
+    ring(cx, args, i64::checked_add, arithmetic!(+, add))
 }
 
 pub(super) fn sub(cx: &mut Context, args: &[Value]) -> Eval {
-    ring(cx, args, i64::checked_sub, |a, b| a - b, |a, b| a - b)
+    ring(cx, args, i64::checked_sub, arithmetic!(-, sub))
 }
 
 pub(super) fn mul(cx: &mut Context, args: &[Value]) -> Eval {
     if let [Value::Big(_), Value::Big(_)] = args {
         cx.charge_product(args[0].bits(), args[1].bits());
     }
-    ring(cx, args, i64::checked_mul, |a, b| a * b, |a, b| a * b)
+    ring(cx, args, i64::checked_mul, arithmetic!(*, mul))
 }
 
 pub(super) fn neg(cx: &mut Context, args: &[Value]) -> Eval {
     sub(cx, &[Value::Int(0), args[0].clone()])
 }
 
-fn abs(_: &mut Context, args: &[Value]) -> Eval {
+fn abs(cx: &mut Context, args: &[Value]) -> Eval {
     match args[0] {
         Value::Int(n) => Ok(n.unsigned_abs().into()),
+        Value::Real(..) | Value::Approximate(_) => {
+            cx.on_reals(args, |own, [x]| own.abs(x), |[x]| x.abs())
+        }
         _ => Ok(args[0].rational()?.abs().into()),
     }
 }
@@ -165,6 +206,9 @@ pub(super) fn word_pow(base: i64, exponent: i64) -> Option<i64> {
 }
 
 pub(super) fn pow(cx: &mut Context, args: &[Value]) -> Eval {
+    if args[0].is_beyond_fractions() {
+        return cx.on_reals(args, |own, [x, n]| own.rpow(x, n), |[x, n]| x.powf(n));
+    }
     let exponent = args[1].count()?;
     if let Value::Int(base) = args[0] {
         if let Some(result) = u32::try_from(exponent)

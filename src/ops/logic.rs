@@ -2,6 +2,7 @@
 
 use super::{Inline, NUMBERS, Transfer, identity, op};
 use crate::domain::{chosen_member, make_finsupp};
+use crate::real::Signs;
 use crate::value::{Context, Eval, Stop, Value};
 
 operations![
@@ -16,14 +17,14 @@ operations![
         .transfer(Transfer::Iff)
         .inline(Inline::Equal),
     UNREACHABLE = op("unreachable", sig!(A), |_, _| Err(Stop::undefined())).internal(),
-    MIN = op("min", sig!(A -> A -> A), |_, a| {
-        Ok((&a[0]).min(&a[1]).clone())
+    MIN = op("min", sig!(A -> A -> A), |cx, a| {
+        Ok(a[usize::from(cx.differs_by(&a[0], &a[1], Signs::POSITIVE)?)].clone())
     })
     .instance_of(&["Min.min"], NUMBERS)
     .transfer(Transfer::Min)
     .inline(Inline::Min),
-    MAX = op("max", sig!(A -> A -> A), |_, a| {
-        Ok((&a[0]).max(&a[1]).clone())
+    MAX = op("max", sig!(A -> A -> A), |cx, a| {
+        Ok(a[usize::from(cx.differs_by(&a[0], &a[1], Signs::NEGATIVE)?)].clone())
     })
     .instance_of(&["Max.max"], NUMBERS)
     .transfer(Transfer::Max)
@@ -74,10 +75,10 @@ fn equal(cx: &mut Context, args: &[Value]) -> Eval {
     }))
 }
 
-pub(super) fn at_most(_: &mut Context, args: &[Value]) -> Eval {
-    Ok((args[0] <= args[1]).into())
+pub(super) fn at_most(cx: &mut Context, args: &[Value]) -> Eval {
+    Ok((!cx.differs_by(&args[0], &args[1], Signs::POSITIVE)?).into())
 }
 
-pub(super) fn less(_: &mut Context, args: &[Value]) -> Eval {
-    Ok((args[0] < args[1]).into())
+pub(super) fn less(cx: &mut Context, args: &[Value]) -> Eval {
+    Ok(cx.differs_by(&args[0], &args[1], Signs::NEGATIVE)?.into())
 }

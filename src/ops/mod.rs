@@ -19,16 +19,22 @@ mod facets;
 mod signature;
 
 mod entry;
+mod factor;
 mod finset;
 mod int;
+mod limit;
 mod list;
 mod logic;
+mod matrix;
 mod multiset;
 mod nat;
 mod number_theory;
+mod polynomial;
 mod rat;
 mod real;
+mod ring;
 mod runtime;
+mod series;
 mod set;
 mod sieve;
 mod types;
@@ -58,6 +64,10 @@ pub fn all() -> impl Iterator<Item = &'static Op> {
         int::ALL,
         rat::ALL,
         real::ALL,
+        limit::ALL,
+        polynomial::ALL,
+        series::ALL,
+        matrix::ALL,
         number_theory::ALL,
         list::ALL,
         multiset::ALL,

@@ -37,7 +37,7 @@ operations![
         .junk(&[Junk::DivisionByZero])
         .cheap(),
     RAT_NEG = op("Rat.neg", sig!(Rat -> Rat), neg).transfer(Transfer::Neg),
-    RAT_INV = op("Rat.inv", sig!(Rat -> Rat), |_, a| inverse(&a[0])).junk(&[Junk::DivisionByZero]),
+    RAT_INV = op("Rat.inv", sig!(Rat -> Rat), inverse).junk(&[Junk::DivisionByZero]),
     RAT_POW = op("Rat.pow", sig!(Rat -> Nat -> Rat), pow).transfer(Transfer::Pow),
     POW = op("pow", sig!(A -> Nat -> A), pow)
         .internal()
@@ -51,37 +51,51 @@ operations![
         .transfer(Transfer::Le)
         .cheap(),
     RAT_LT = op("Rat.blt", sig!(Rat -> Rat -> Prop), less).transfer(Transfer::Lt),
-    RAT_FLOOR = op("Rat.floor", sig!(Rat -> Int), |_, a| {
-        Ok(a[0].rational()?.floor().into())
-    }),
-    INT_FLOOR = op("Int.floor", sig!(A -> Int), |_, a| {
-        Ok(a[0].rational()?.floor().into())
+    RAT_FLOOR = op("Rat.floor", sig!(Rat -> Int), |cx, a| Ok(cx
+        .floor(&a[0])?
+        .into())),
+    INT_FLOOR = op("Int.floor", sig!(A -> Int), |cx, a| Ok(cx
+        .floor(&a[0])?
+        .into()))
+    .at(FIELDS),
+    INT_CEIL = op("Int.ceil", sig!(A -> Int), |cx, a| Ok(
+        ceiling(cx, a)?.into()
+    ))
+    .at(FIELDS),
+    NAT_FLOOR = op("Nat.floor", sig!(A -> Nat), |cx, a| {
+        Ok(cx.floor(&a[0])?.max(IBig::ZERO).into())
     })
     .at(FIELDS),
-    INT_CEIL = op("Int.ceil", sig!(A -> Int), |_, a| {
-        Ok(a[0].rational()?.ceil().into())
+    NAT_CEIL = op("Nat.ceil", sig!(A -> Nat), |cx, a| {
+        Ok(ceiling(cx, a)?.max(IBig::ZERO).into())
     })
     .at(FIELDS),
-    NAT_FLOOR = op("Nat.floor", sig!(A -> Nat), |_, a| {
-        Ok(a[0].rational()?.floor().max(IBig::ZERO).into())
-    })
-    .at(FIELDS),
-    NAT_CEIL = op("Nat.ceil", sig!(A -> Nat), |_, a| {
-        Ok(a[0].rational()?.ceil().max(IBig::ZERO).into())
-    })
-    .at(FIELDS),
-    RAT_IS_UNIT = op("Rat.isUnit", sig!(A -> Prop), |_, a| {
-        Ok((a[0] != Value::Int(0)).into())
-    })
+    RAT_IS_UNIT = op("Rat.isUnit", sig!(A -> Prop), |cx, a| Ok((!cx
+        .equal(&a[0], &Value::Int(0))?)
+    .into()))
     .instance_of(&["IsUnit"], FIELDS),
+    RAT_RING_INVERSE =
+        op("Rat.ringInverse", sig!(A -> A), inverse).instance_of(&["Ring.inverse"], FIELDS),
     IS_SQUARE = op("IsSquare", sig!(A -> Prop), |_, a| {
         Ok(exact_root(&a[0])?.is_some().into())
     })
     .at(&["Nat", "Int", "Rat"]),
 ];
 
-pub(super) fn inverse(value: &Value) -> Eval {
-    let value = value.rational()?;
+fn ceiling(cx: &mut Context, args: &[Value]) -> Eval<IBig> {
+    let negated = neg(cx, args)?;
+    Ok(-cx.floor(&negated)?)
+}
+
+pub(super) fn inverse(cx: &mut Context, args: &[Value]) -> Eval {
+    if args[0].is_beyond_fractions() {
+        return cx.on_reals(
+            args,
+            |own, [x]| own.inverse(x),
+            |[x]| if x == 0.0 { x } else { x.recip() },
+        );
+    }
+    let value = args[0].rational()?;
     Ok(if value.is_zero() {
         value
     } else {
@@ -91,7 +105,8 @@ pub(super) fn inverse(value: &Value) -> Eval {
 }
 
 fn divide(cx: &mut Context, args: &[Value]) -> Eval {
-    mul(cx, &[args[0].clone(), inverse(&args[1])?])
+    let inverse = inverse(cx, &args[1..])?;
+    mul(cx, &[args[0].clone(), inverse])
 }
 
 fn exact_root(value: &Value) -> Eval<Option<Value>> {

@@ -6,9 +6,9 @@ use std::ops::ControlFlow::{Break, Continue};
 use rustc_hash::FxHashSet;
 
 use super::finset::distinct;
-use super::{Inline, Junk, op};
+use super::{Inline, Junk, MAX, MIN, op};
 use crate::domain::Integers;
-use crate::value::{Answer, Cause, Context, Domain, Eval, Goal, Interval, Stop, Value};
+use crate::value::{Answer, Cause, Cell, Context, Domain, Eval, Goal, Interval, Stop, Value};
 
 /// How far to look for something that Lean has proved to exist, or that usually does.
 const LONG_SEARCH: u64 = 1 << 20;
@@ -49,12 +49,12 @@ operations![
     .instance_of(&["InfSet.sInf"], &["Nat"])
     .junk(&[Junk::NoExtremum]),
     S_INF = op("sInf", sig!(Domain -> (Set A) -> A), |cx, a| {
-        extremum(cx, a, <[Value]>::first)
+        extremum(cx, a, false)
     })
     .instance_of(&["InfSet.sInf"], &["Int", "Real"])
     .junk(&[Junk::NoExtremum]),
     S_SUP = op("sSup", sig!(Domain -> (Set A) -> A), |cx, a| {
-        extremum(cx, a, <[Value]>::last)
+        extremum(cx, a, true)
     })
     .instance_of(&["SupSet.sSup"], &["Nat", "Int", "Real"])
     .junk(&[Junk::NoExtremum]),
@@ -107,6 +107,19 @@ operations![
 fn members(cx: &mut Context, domain: &Domain, set: Option<&Value>) -> Eval<Option<Vec<Value>>> {
     if set.is_none() && domain.is_infinite(cx)? {
         return Ok(None);
+    }
+    if let Some(cells) = cx.cells(domain, set)? {
+        let points = cells.into_iter().map(|own| {
+            if let Cell::Point(point) = own {
+                Some(point)
+            } else {
+                None
+            }
+        });
+        return points
+            .collect::<Option<_>>()
+            .map(|own| cx.admitted(domain, own))
+            .transpose();
     }
     let (mut found, mut last_found) = (Vec::new(), 0);
     let coverage = cx.scan(domain, Goal::new(set, true), |cx, value, tried| {
@@ -209,8 +222,21 @@ fn nth(cx: &mut Context, args: &[Value]) -> Eval {
 }
 
 /// The supremum or infimum of an empty or unbounded set is 0.
-fn extremum(cx: &mut Context, args: &[Value], end: fn(&[Value]) -> Option<&Value>) -> Eval {
+fn extremum(cx: &mut Context, args: &[Value], largest: bool) -> Eval {
     let domain = args[0].as_domain()?;
+    if let Some(cells) = cx.cells(domain, Some(&args[1]))? {
+        let ends = cells.into_iter().map(|own| match own {
+            Cell::Point(point) => Some(point),
+            Cell::Open { low, high, .. } => {
+                if largest {
+                    high
+                } else {
+                    low
+                }
+            }
+        });
+        return extreme(cx, ends.collect::<Option<_>>().unwrap_or_default(), largest);
+    }
     let found = match members(cx, domain, Some(&args[1]))? {
         Some(found) => found,
         None if *domain == Integers(Interval::naturals()).into() => Vec::new(),
@@ -220,9 +246,18 @@ fn extremum(cx: &mut Context, args: &[Value], end: fn(&[Value]) -> Option<&Value
             ));
         }
     };
-    Ok(end(Value::finset(found).items()?)
-        .cloned()
-        .unwrap_or(Value::Int(0)))
+    extreme(cx, found, largest)
+}
+
+/// That of no numbers is 0.
+fn extreme(cx: &mut Context, numbers: Vec<Value>, largest: bool) -> Eval {
+    let (op, first) = (
+        if largest { &MAX } else { &MIN },
+        numbers.first().cloned().unwrap_or(Value::Int(0)),
+    );
+    numbers
+        .into_iter()
+        .try_fold(first, |best, own| op.apply(cx, [best, own]))
 }
 
 fn indexed(
@@ -235,10 +270,8 @@ fn indexed(
     let indices = members(cx, domain.as_domain()?, set)?.ok_or_else(|| {
         Stop::unsupported("`⨆` or `⨅` over what seem to be infinitely many indices")
     })?;
-    let values = cx
-        .map(indices, |cx, index| cx.apply(function, index))?
-        .into_iter();
-    Ok(if largest { values.max() } else { values.min() }.unwrap_or(Value::Int(0)))
+    let values = cx.map(indices, |cx, index| cx.apply(function, index))?;
+    extreme(cx, values, largest)
 }
 
 /// Exact as soon as a value is 0, as it is for `⨅ i ∈ s, f i` at any `i` outside `s`.

@@ -12,6 +12,7 @@ pub enum Type {
     Int,
     Rat,
     Real,
+    Complex,
     Prop,
     Bool,
     /// A Lean type, which is passed as a domain.
@@ -55,6 +56,7 @@ impl Type {
             Type::Int => ("ℤ", vec![]),
             Type::Rat => ("ℚ", vec![]),
             Type::Real => ("ℝ", vec![]),
+            Type::Complex => ("ℂ", vec![]),
             Type::Prop => ("Prop", vec![]),
             Type::Bool => ("Bool", vec![]),
             Type::Domain => ("Type", vec![]),

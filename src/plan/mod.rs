@@ -4,12 +4,14 @@
 //! bound, an equation an assignment, and a membership a loop over the collection.
 
 mod demands;
+mod equations;
 mod range;
 mod region;
 
 use std::collections::BTreeSet;
 
 pub use demands::{Cases, Demand};
+pub use equations::Equations;
 pub use range::*;
 pub use region::{Caps, Region};
 
@@ -31,6 +33,7 @@ pub struct Plan {
     pub steps: Vec<Step>,
     /// For each variable.
     pub demands: Vec<Option<Demand>>,
+    pub equations: Vec<Option<Equations>>,
     /// All hypotheses as one proposition.
     pub hypotheses: Expr,
     pub conclusion: Expr,
@@ -140,20 +143,24 @@ impl Plan {
             .reduce(|rest, first| Term::And(first.into(), rest.into()));
         let mut plan = Self {
             domains,
-            steps: planner.steps(),
+            steps: planner.steps(claim),
             demands: Vec::new(),
+            equations: Vec::new(),
             hypotheses: planner.expr(all.unwrap_or(Term::Bool(true))),
             conclusion: planner.expr(prepare(&claim.conclusion.term())),
             variables: planner.variables,
         };
-        let demand = |variable: usize| {
+        let loops = (0..plan.variables.len()).map(|variable| {
             let at = plan
                 .steps
                 .iter()
                 .position(|own| matches!(own, Step::Loop(own, _) if *own == variable))?;
-            plan.demand(runtime, claim, at, variable)
-        };
-        plan.demands = (0..plan.variables.len()).map(demand).collect();
+            Some((
+                plan.demand(runtime, claim, at, variable),
+                plan.equations(runtime, claim, at, variable),
+            ))
+        });
+        (plan.demands, plan.equations) = loops.map(Option::unwrap_or_default).unzip();
         plan
     }
 
@@ -249,7 +256,7 @@ impl Planner<'_> {
         seen.contains(&to)
     }
 
-    fn steps(&mut self) -> Vec<Step> {
+    fn steps(&mut self, claim: &Claim) -> Vec<Step> {
         let (mut steps, mut placed) = (Vec::new(), BTreeSet::new());
         loop {
             let ready: Vec<_> = self
@@ -263,10 +270,26 @@ impl Planner<'_> {
             );
             // Only a damaged export has a cycle, and then the unplaced variables read as undefined.
             let waiting = (0..self.variables.len()).filter(|at| !placed.contains(at));
+            // An equation is solved for coordinates, so those wait for the other variables in it.
+            let has_coordinates = |at: &usize| claim.variables[*at].binder.ty.has_coordinates();
+            let must_wait = |at: &usize| {
+                let has_other = |own: &Condition| {
+                    own.needs
+                        .difference(&placed)
+                        .any(|own| claim.variables[*own].binder.ty.is_integer())
+                };
+                let mut conditions = self
+                    .conditions
+                    .iter()
+                    .filter(|own| own.needs.contains(at) && has_other(own));
+                has_coordinates(at)
+                    && conditions.any(|own| equations::may_equate(self.runtime, &own.term))
+            };
             let rank = |at: &usize| {
                 (
                     !self.needs[*at].is_subset(&placed),
                     !matches!(self.origins[*at], Origin::Equal(_)),
+                    must_wait(at),
                 )
             };
             let Some(next) = waiting.min_by_key(rank) else {

@@ -51,6 +51,8 @@ pub struct Axis {
     pub restrictions: Mutex<Restrictions>,
     pub number: OnceLock<Option<String>>,
     has_left_out: AtomicBool,
+    /// The hypotheses were solved for it, at some values of the variables before it.
+    pub is_solved: AtomicBool,
     /// The values that the solver last built for it.
     pub last_built: Mutex<Option<(Request, Arc<Listing>)>>,
 }
@@ -94,11 +96,17 @@ impl<'a> Region<'a> {
                 _ => None,
             });
         let integers: Vec<_> = integers.collect();
-        let feasible = match solve::feasible_intervals(machine, &plan.hypotheses.code, &integers) {
-            Ok(found) if found.exact => found.value,
-            Err(stop) if stop.ends_search() => return Err(stop),
-            _ => Some(vec![Interval::default(); integers.len()]),
-        };
+        let mut feasible =
+            match solve::feasible_intervals(machine, &plan.hypotheses.code, &integers) {
+                Ok(found) if found.exact => found.value,
+                Err(stop) if stop.ends_search() => return Err(stop),
+                _ => Some(vec![Interval::default(); integers.len()]),
+            };
+        if let Some(intervals) = &mut feasible
+            && !plan.narrow_by_equations(machine, claim, intervals)?
+        {
+            feasible = None;
+        }
         let mut axes: Vec<_> = integers.iter().map(|_| Axis::default()).collect();
         let searched: Vec<_> = plan.searched().collect();
         for (at, (axis, variable)) in axes.iter_mut().zip(&claim.variables).enumerate() {

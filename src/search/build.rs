@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::walk::Walker;
 use crate::plan::Demand;
-use crate::solve::{self, Wanted};
+use crate::solve::{self, Free, Wanted};
 use crate::value::{Answer, Domain, Eval, Goal, Host, Listing, Stop, Value};
 
 /// So few values are always listed.
@@ -22,6 +22,9 @@ impl Walker<'_, '_> {
         domain: &Domain,
         cap: u64,
     ) -> Eval<Answer<Arc<Listing>>> {
+        if let Some(solved) = self.solved(variable, domain, &Free::UpTo(cap))? {
+            return Ok(solved);
+        }
         let region = self.layer.region;
         if let Some(demand) = &region.plan.demands[variable] {
             let predicate = demand

@@ -1,5 +1,7 @@
 //! Puts a range in words. Read literally, they must hold no assignment that was not searched.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use itertools::Itertools;
 
 use crate::ops;
@@ -16,12 +18,15 @@ struct Phrase {
 }
 
 /// Such as `α := ℤ; a, b ≤ 20; f of size ≤ 20 (almost constant functions only)`.
-pub fn describe(regions: &[Region], range: &Range) -> String {
+/// `is_searched` says that the regions have seen the whole range.
+pub fn describe(regions: &[Region], range: &Range, is_searched: bool) -> String {
     let choices = regions.iter().flat_map(|region| &region.claim.types);
     let choices = choices.map(|(name, choice)| format!("{name} := {choice}"));
     let phrases: Vec<_> = regions
         .iter()
-        .flat_map(|region| (0..region.axes.len()).filter_map(|at| phrase(region, at, range)))
+        .flat_map(|region| {
+            (0..region.axes.len()).filter_map(|at| phrase(region, at, range, is_searched))
+        })
         .collect();
     let groups = phrases.iter().map(|Phrase { before, after, .. }| {
         let alike = phrases
@@ -43,7 +48,7 @@ pub fn describe(regions: &[Region], range: &Range) -> String {
 }
 
 /// Nothing if the range does not restrict the variable.
-fn phrase(region: &Region, at: usize, range: &Range) -> Option<Phrase> {
+fn phrase(region: &Region, at: usize, range: &Range, has_seen_all: bool) -> Option<Phrase> {
     let (variable, axis) = (&region.claim.variables[at], &region.axes[at]);
     let (domain, ty) = (&region.plan.domains[at].term, &variable.binder.ty);
     let is_searched = region.plan.searched().contains(&at);
@@ -104,6 +109,13 @@ fn phrase(region: &Region, at: usize, range: &Range) -> Option<Phrase> {
         none if none.is_empty() => none,
         some => format!(" ({some} only)"),
     };
+    let solved = match axis.is_solved.load(Relaxed) {
+        true if has_seen_all && axis.is_whole() => {
+            return plain(variable.name.clone(), " solved for".into());
+        }
+        true => " or solved for",
+        false => "",
+    };
     let sizes = match ends {
         Some(_) => format!("{low}..{high}"),
         None => format!("≤ {high}"),
@@ -111,6 +123,6 @@ fn phrase(region: &Region, at: usize, range: &Range) -> Option<Phrase> {
     Some(Phrase {
         before: if is_real { "rational " } else { "" },
         name: variable.name.clone(),
-        after: format!(" of size {sizes}{only}"),
+        after: format!(" of size {sizes}{only}{solved}"),
     })
 }

@@ -14,7 +14,7 @@ use crate::compile::Tables;
 use crate::eval::{Cutoff, Machine, Runtime};
 use crate::export::{Claim, Export, Statement};
 use crate::limits::{Budget, Limits};
-use crate::plan::{LARGEST_SIZE, Range, Region};
+use crate::plan::{LARGEST_SIZE, Plan, Range, Region};
 use crate::ui::Progress;
 use crate::value::{Eval, Truth, Value};
 
@@ -23,6 +23,16 @@ const WORKER_STACK: usize = 512 << 20;
 
 /// A goal gets at most so many times the budget for an explicit range.
 const GOAL_BUDGETS: u32 = 10;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// The range applies to it.
+    Searched,
+    /// It may also take solutions of the hypotheses that lie outside the range.
+    Solved,
+    /// A hypothesis gives its values.
+    Fixed,
+}
 
 /// Memo tables outlive a statement, so later ones reuse them.
 pub struct Engine {
@@ -142,17 +152,27 @@ impl Engine {
                 ControlFlow::Break(())
             });
         }
-        Ok(super::describe::describe(&regions, range))
+        Ok(super::describe::describe(&regions, range, false))
     }
 
-    /// For each claim, the positions of the variables that a range applies to. The others are
-    /// fixed by a hypothesis.
-    pub fn searched_variables(&self, statement: &Statement) -> Vec<Vec<usize>> {
+    /// For each claim, where each of its variables gets its values.
+    pub fn origins(&self, statement: &Statement) -> Vec<Vec<Origin>> {
         let plans = statement
             .claims
             .iter()
-            .map(|claim| crate::plan::Plan::new(&self.runtime, claim));
-        plans.map(|plan| plan.searched().collect()).collect()
+            .map(|claim| Plan::new(&self.runtime, claim));
+        let origin = |plan: &Plan, at: usize| match plan.equations[at] {
+            Some(_) => Origin::Solved,
+            None if plan.searched().contains(&at) => Origin::Searched,
+            None => Origin::Fixed,
+        };
+        plans
+            .map(|plan| {
+                (0..plan.variables.len())
+                    .map(|at| origin(&plan, at))
+                    .collect()
+            })
+            .collect()
     }
 
     /// Shows `visit` each assignment of an explicit range that meets the hypotheses, failing ones

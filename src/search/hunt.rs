@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Engine;
 use super::built;
+use super::descent::Descent;
 use super::layer::Layer;
 use super::tally::{Event, Tally};
 use super::walk::{Mode, Walker};
@@ -13,11 +14,12 @@ use crate::limits::Budget;
 use crate::plan::{Cases, Region};
 use crate::program::Literals;
 use crate::solve::{self, Dice, Hunt, Seed, Wanted};
-use crate::value::{Domain, Eval, Goal, Value};
+use crate::value::{Cause, Domain, Eval, Goal, Value};
 
 /// A claim about numbers alone gets so many hunts. Any other gets as many as the budget allows.
 const HUNTS_FOR_NUMBERS: u64 = 192;
 const MOST_HUNTS: u64 = 1 << 14;
+const MOST_DESCENTS: u64 = 96;
 /// About how many recursive constructors a case has, from one hunt to the next.
 const ROOMS: [u32; 11] = [4, 8, 12, 6, 16, 10, 24, 5, 14, 40, 7];
 /// The choices that a hunt may make: for a value, and to complete a model.
@@ -39,6 +41,7 @@ pub struct Hunter<'a> {
     budget: &'a Budget,
     region: &'a Region<'a>,
     cases: Cases,
+    descent: Option<Descent<'a>>,
     /// The size up to which every case is known.
     searched: u64,
     work_limit: Duration,
@@ -65,10 +68,13 @@ impl<'a> Hunter<'a> {
         let cases = engine
             .pool
             .install(|| region.plan.cases(&engine.runtime, region.claim));
+        let descent = engine
+            .pool
+            .install(|| Descent::new(&engine.runtime, region));
         // The more of a claim's cases lie beyond any range, the more of its budget they get.
         let work_limit = match () {
             () if region.has_models() => share * 3,
-            () if region.is_numeric() => share / 4,
+            () if region.is_numeric() && descent.is_none() => share / 4,
             () => share,
         };
         Self {
@@ -76,6 +82,7 @@ impl<'a> Hunter<'a> {
             budget,
             region,
             cases,
+            descent,
             searched,
             work_limit,
             spent: Duration::ZERO,
@@ -104,9 +111,57 @@ impl<'a> Hunter<'a> {
             true => self
                 .try_built_models(&quarry)
                 .or_else(|| self.search_models(&quarry))?,
-            false => self.draw(&quarry)?,
+            false => self.descend(&quarry).or_else(|| self.draw(&quarry))?,
         };
         Some(self.shrink(&quarry.domain, case, event))
+    }
+
+    /// Variables without coordinates keep the values of a small random case.
+    fn descend(&mut self, quarry: &Quarry) -> Option<(Value, Event)> {
+        let descent = self.descent.take()?;
+        let wanted = Wanted::new(&quarry.domain, Goal::new(None, true));
+        for round in 0..MOST_DESCENTS {
+            let hunt = Hunt {
+                dice: Dice::new(4 * round + 1, 0, &quarry.literals),
+                room: ROOMS[0],
+                credit: CREDIT,
+                seed: None,
+                is_lazy: false,
+            };
+            let literals = &quarry.literals.numbers;
+            let literal = literals
+                .get(literals.len().wrapping_sub(1 + round as usize / 3 % 4))
+                .filter(|_| round % 3 == 2);
+            let scale = literal.map_or(1.0, |own| own.to_f64().value().max(1.0));
+            let found = self.within_limits(|hunter, machine| {
+                let start = hunter
+                    .assignment(&solve::hunt(machine, wanted, hunt)?.ok_or(Cause::Inconclusive)?);
+                Ok((descent.run(machine, &start, round, scale)?, start))
+            });
+            let near = found.and_then(|(x, start)| {
+                self.within_limits(|_, machine| Ok(descent.rounded(machine, &start, &x)))
+            });
+            let mut has_met = false;
+            for assignment in near.unwrap_or_default() {
+                let case = Value::tuple(
+                    self.cases
+                        .variables
+                        .iter()
+                        .map(|own| assignment[*own].clone())
+                        .collect(),
+                );
+                let tally = self.judge(&case);
+                has_met |= tally.is_decided() && tally.cases > 0;
+                if let Some(event) = tally.counterexample() {
+                    return Some((case, event.clone()));
+                }
+            }
+            self.met += u64::from(has_met);
+            if self.spent >= self.work_limit * 3 / 4 {
+                break;
+            }
+        }
+        None
     }
 
     /// Every other hunt asks the solver for a counterexample outright. That finds a narrow one, but
@@ -223,12 +278,17 @@ impl<'a> Hunter<'a> {
         self.with_budget(|hunter, budget| work(hunter, &mut hunter.engine.machine(budget)).ok())
     }
 
-    /// Decides a case as the search does any other.
-    fn judge(&mut self, case: &Value) -> Tally {
+    fn assignment(&self, case: &Value) -> Vec<Value> {
         let mut assignment = vec![Value::Unit; self.region.axes.len()];
         for (variable, value) in self.cases.variables.iter().zip(case.parts()) {
             assignment[*variable] = value.clone();
         }
+        assignment
+    }
+
+    /// Decides a case as the search does any other.
+    fn judge(&mut self, case: &Value) -> Tally {
+        let assignment = self.assignment(case);
         self.with_budget(|hunter, budget| {
             let caps = vec![0; assignment.len()];
             let layer = Layer::new(&hunter.engine.runtime, budget, hunter.region, &caps, None);

@@ -3,6 +3,7 @@
 mod build;
 mod built;
 mod compiled;
+mod descent;
 mod describe;
 mod engine;
 mod equivalence;
@@ -18,10 +19,12 @@ mod recheck;
 
 mod layer;
 mod schedule;
+mod simplex;
+mod solved;
 mod tally;
 mod verdict;
 mod walk;
 
-pub use engine::Engine;
+pub use engine::{Engine, Origin};
 pub use inspect::{Inspector, TOO_LARGE};
 pub use outcome::*;

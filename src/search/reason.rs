@@ -33,7 +33,9 @@ pub fn barely_begun(limit: Limit, range: &Range) -> String {
 
 /// No case of the range met the hypotheses, but larger ones did.
 pub fn only_sampled(count: u64) -> String {
-    format!("it held in each larger case that was drawn at random and met the hypotheses ({count})")
+    format!(
+        "no case of that range met the hypotheses, but it held in each sampled one that did ({count})"
+    )
 }
 
 fn remedy(limit: Limit, range: &Range) -> &'static str {

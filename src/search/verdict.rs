@@ -117,7 +117,7 @@ impl Search<'_> {
             sampled: self.sampled,
             range_text: range
                 .as_ref()
-                .map(|range| describe(self.regions, range))
+                .map(|range| describe(self.regions, range, self.range.shard.is_none()))
                 .unwrap_or_default(),
             range,
             // Growth ends when the budget is spent, and that is no news.
@@ -158,7 +158,7 @@ impl Search<'_> {
                 outcome.settled()
             };
         }
-        let verdict = if self.tally.cases > 0 {
+        let verdict = if self.tally.cases + self.sampled > 0 {
             Verdict::Holds
         } else {
             Verdict::Vacuous
@@ -166,7 +166,7 @@ impl Search<'_> {
         Outcome {
             verdict,
             complete: self.is_complete(),
-            reason: (verdict == Verdict::Vacuous && self.sampled > 0)
+            reason: (self.tally.cases == 0 && self.sampled > 0)
                 .then(|| reason::only_sampled(self.sampled)),
             ..known
         }
@@ -235,7 +235,7 @@ impl Search<'_> {
             counterexample: Some(case),
             smallest: self.is_smallest,
             reason: (recheck == Recheck::Unfinished).then(|| reason::UNCHECKED.into()),
-            range_text: describe(self.regions, &range),
+            range_text: describe(self.regions, &range, false),
             range: Some(range),
             ..Outcome::bare(Verdict::Refuted)
         }

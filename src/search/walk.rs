@@ -12,6 +12,7 @@ use super::tally::Tally;
 use crate::domain::Integers;
 use crate::eval::Machine;
 use crate::plan::{Bound, Expr, Step};
+use crate::solve::Free;
 use crate::value::{Answer, Domain, Eval, Interval, Listing, Stop, Truth, Value};
 
 /// The work of finding the values for a variable, and of taking one of them.
@@ -87,7 +88,8 @@ pub enum Mode<'m, 'o> {
 
     /// Gives each searched variable its value in this assignment, and computes the others.
     Replay(&'m [Value]),
-    /// As `Replay`, but whatever the range, and with no second try at a larger cut-off.
+    /// As `Replay`, but whatever the range, and with no second try at a larger cut-off. A coordinate
+    /// that the equations determine takes their solutions.
     Hunt(&'m [Value]),
 }
 
@@ -266,9 +268,7 @@ impl<'w, 'o> Walker<'w, 'o> {
         exact: &mut bool,
     ) -> Eval<Vec<Values>> {
         let variable = step.variable().ok_or_else(Stop::undefined)?;
-        if let (Step::Loop(..), Mode::Replay(assignment) | Mode::Hunt(assignment)) =
-            (step, &self.mode)
-        {
+        if let (Step::Loop(..), Mode::Replay(assignment)) = (step, &self.mode) {
             return Ok(vec![Values::fixed(vec![assignment[variable].clone()])]);
         }
         let region = self.layer.region;
@@ -278,6 +278,21 @@ impl<'w, 'o> Walker<'w, 'o> {
         let domain = domain.as_domain()?;
         let source = match step {
             Step::Fix(_, source) | Step::Draw(_, source) => self.evaluate(source)?.into_part(exact),
+            Step::Loop(..) if let Mode::Hunt(assignment) = self.mode => {
+                let given = assignment[variable].clone();
+                return Ok(vec![
+                    match self.solved(variable, domain, &Free::Like(given.clone()))? {
+                        Some(own) => Values::fixed(
+                            own.into_part(exact)
+                                .values
+                                .iter()
+                                .map(|own| own.1.clone())
+                                .collect(),
+                        ),
+                        None => Values::fixed(vec![given]),
+                    },
+                ]);
+            }
             Step::Loop(_, bounds) => {
                 return Ok(self
                     .searched_values(at, variable, domain, bounds, partial)?

@@ -18,21 +18,11 @@ pub struct Bounds {
     pub integral: bool,
 }
 
-/// The least interval with integer ends that holds a number.
-pub fn interval_around(value: &Value) -> Interval {
-    match value {
-        Value::Ratio(ratio) => Interval::between(ratio.floor(), ratio.ceil()),
-        _ => value
-            .integer()
-            .map_or_else(|_| Interval::default(), |n| Interval::between(n.clone(), n)),
-    }
-}
-
 impl Bounds {
     /// The value must be ground.
     pub fn exactly(value: &Value) -> Self {
         Self {
-            interval: interval_around(value),
+            interval: value.interval(),
             among: Some([value.clone()].into()),
             integral: false,
         }
@@ -54,7 +44,7 @@ impl Bounds {
     pub fn may_be(&self, value: &Value) -> bool {
         let is_among = |own: &Rc<[Value]>| !value.is_ground() || own.binary_search(value).is_ok();
         self.among.as_ref().is_none_or(is_among)
-            && !interval_around(value).meet(&self.interval).is_empty()
+            && !value.interval().meet(&self.interval).is_empty()
     }
 
     pub fn is_finite(&self) -> bool {
@@ -136,16 +126,16 @@ impl Bounds {
 
     fn keep(&mut self, sorted: &[Value]) -> bool {
         let fits = |value: &&Value| match value {
-            Value::Ratio(_) if self.integral => false,
-            _ => !value.is_number() || interval_around(value).is_within(&self.interval),
+            Value::Ratio(_) | Value::Real(..) if self.integral => false,
+            // Its interval may be wider than need be.
+            Value::Real(..) => !value.interval().meet(&self.interval).is_empty(),
+            _ => !value.is_number() || value.interval().is_within(&self.interval),
         };
         let kept: Rc<[Value]> = sorted.iter().filter(fits).cloned().collect();
         let (Some(first), Some(last)) = (kept.first(), kept.last()) else {
             return false;
         };
-        self.interval = self
-            .interval
-            .meet(&interval_around(first).hull(&interval_around(last)));
+        self.interval = self.interval.meet(&first.interval().hull(&last.interval()));
         self.among = Some(kept);
         true
     }

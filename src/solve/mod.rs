@@ -16,6 +16,8 @@ mod algebra;
 mod assume;
 mod bounds;
 mod candidates;
+mod cells;
+mod equations;
 mod fill;
 mod generate;
 mod lists;
@@ -35,6 +37,8 @@ mod transfer;
 mod unify;
 
 pub use candidates::{feasible_intervals, values};
+pub use cells::cells;
+pub use equations::{Free, points, solutions};
 pub use generate::{Hunt, Wanted, generate, hunt, operations, witness};
 pub use random::Dice;
 pub use refine::Seed;

@@ -6,7 +6,6 @@
 
 use std::cell::RefCell;
 
-use super::bounds::interval_around;
 use super::solver::Solver;
 use super::store::Form;
 use super::sym::{Frame, Sym};
@@ -205,9 +204,9 @@ impl Solver<'_, '_> {
         let exceptions = entries
             .iter()
             .filter(may_apply)
-            .map(|(_, result)| interval_around(result));
+            .map(|(_, result)| result.interval());
         match exceptions.reduce(|a, b| a.hull(&b)) {
-            Some(hull) => Sym::Within(hull.hull(&interval_around(&otherwise))),
+            Some(hull) => Sym::Within(hull.hull(&otherwise.interval())),
             None => Sym::Known(otherwise),
         }
     }

@@ -8,13 +8,16 @@ use rustc_hash::FxHashSet;
 
 use super::algebra::has_no_witness;
 use super::candidates::{Candidates, LONGEST_EXHAUSTIVE};
+use super::cells::{decompose, is_line};
+use super::equations::{Free, points};
 use super::generate::Wanted;
 
-use crate::domain::{Integers, Reals, unwrapped};
+use crate::domain::{Integers, Reals, coordinates, point, unwrapped};
 use crate::eval::Machine;
 use crate::limits::Limit;
 use crate::value::{
-    Answer, Cause, Context, Coverage, Domain, Eval, Goal, Interval, Value, Visitor,
+    Answer, Cause, Cell, Context, Coverage, Domain, Eval, Goal, Host, Interval, Listing, Value,
+    Visitor,
 };
 
 /// So few values are quicker to try than to reason about.
@@ -41,6 +44,8 @@ struct Scan<'s, 'v, 'a> {
     credit: i64,
     /// The values visited, where a second pass may follow.
     seen: Option<FxHashSet<Value>>,
+    /// Those that were found by solving, and are not visited again.
+    solved: Vec<Value>,
 }
 
 /// As [`crate::value::Host::scan`]. One that is cut off is inexact.
@@ -59,6 +64,7 @@ pub fn scan<'a>(
         window: None,
         credit: 0,
         seen: None,
+        solved: Vec::new(),
     };
     // A listing that is wanted only if it is short must not get other answers for that.
     let longest_listing = std::mem::replace(&mut machine.longest_listing, usize::MAX);
@@ -68,8 +74,11 @@ pub fn scan<'a>(
     machine.longest_listing = longest_listing;
     let coverage = match flow? {
         Break(coverage) => coverage,
-        // Not every real number is ever tried, whatever the solver says.
-        Continue(()) if domain.of_kind::<Reals>().is_some() => {
+        // Narrowing does not show that every real number was tried, and may have given one of those
+        // that were solved for again, in another form.
+        Continue(())
+            if domain.of_kind::<Reals>().is_some() || !scan.solved.iter().all(Value::is_ground) =>
+        {
             Coverage::CutOff { tried: scan.tried }
         }
         Continue(()) => Coverage::Whole,
@@ -110,7 +119,65 @@ impl<'a> Scan<'_, '_, 'a> {
         })
     }
 
+    /// For a domain with coordinates: visits the values that the comparisons in the predicate single out.
+    fn by_solving(&mut self, machine: &mut Machine<'a>) -> Eval<ControlFlow<Coverage>> {
+        let (domain, goal, mut has_interval) = (self.domain, self.goal, false);
+        let flow = if is_line(machine, domain)? {
+            decompose(machine, domain, goal, &mut |machine, cell, _| {
+                has_interval |= matches!(cell, Cell::Open { .. });
+                let (Cell::Point(number) | Cell::Open { sample: number, .. }) = cell;
+                let own =
+                    self.compute(machine, |cx, own| point(cx, own, &mut [number].into_iter()))?;
+                self.visit_solved(machine, own)
+            })?
+        } else {
+            let has_points = |machine: &mut Machine| {
+                machine.compute(|cx| Ok(!coordinates(cx, domain, None)?.is_empty()))
+            };
+            if machine.is_scripted || machine.speculate(has_points)? != Some(true) {
+                return Ok(Continue(()));
+            }
+            let found = machine.speculate(|machine| {
+                points(machine, domain, &Free::Nothing, &mut |machine, own, _| {
+                    let truth = goal
+                        .predicate
+                        .map(|predicate| machine.apply(predicate, own)?.truth());
+                    Ok(truth.transpose()? != Some(Answer::exactly(!goal.want)))
+                })
+            })?;
+            let Listing {
+                values, complete, ..
+            } = found.unwrap_or_default();
+            self.visit_solved(machine, values.into_iter().map(|own| own.1))?
+                .map_continue(|()| complete)
+        };
+        Ok(match flow {
+            Break(()) => Break(Coverage::Stopped),
+            Continue(true) if !has_interval => Break(Coverage::Whole),
+            Continue(_) => Continue(()),
+        })
+    }
+
+    fn visit_solved(
+        &mut self,
+        machine: &mut Machine<'a>,
+        values: impl IntoIterator<Item = Value>,
+    ) -> Eval<ControlFlow<()>> {
+        for value in values {
+            if self.visit(machine, &value, true)?.is_break() {
+                return Ok(Break(()));
+            }
+            self.solved.push(value);
+        }
+        Ok(Continue(()))
+    }
+
     fn run(&mut self, machine: &mut Machine<'a>) -> Eval<ControlFlow<Coverage>> {
+        if self.domain.of_kind::<Integers>().is_none()
+            && let Break(coverage) = self.by_solving(machine)?
+        {
+            return Ok(Break(coverage));
+        }
         let wanted = Wanted::new(self.domain, self.goal);
         let candidates = match self.domain.of_kind() {
             Some(Integers(interval)) if interval.count().is_some_and(|count| count <= FEW) => {
@@ -180,6 +247,9 @@ impl<'a> Scan<'_, '_, 'a> {
     ) -> Eval<ControlFlow<Coverage>> {
         if self.window.is_some_and(|window| self.tried >= window) {
             return Ok(Break(Coverage::CutOff { tried: self.tried }));
+        }
+        if self.solved.contains(value) {
+            return Ok(Continue(()));
         }
         machine.spend(1)?;
         machine.visits += 1;

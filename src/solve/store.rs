@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::agenda::Waiting;
-use super::bounds::{Bounds, interval_around};
+use super::bounds::Bounds;
 use super::sym::Sym;
 use crate::domain::Arrangement;
 use crate::value::{Domain, Interval, Value};
@@ -198,7 +198,7 @@ impl<'s> Store<'s> {
 
     pub fn interval(&self, sym: &Sym) -> Interval {
         match self.follow(sym) {
-            Sym::Known(value) => interval_around(value),
+            Sym::Known(value) => value.interval(),
             Sym::Unknown(id) => self.bounds(*id).interval.clone(),
             Sym::Within(interval) => interval.clone(),
             Sym::Sum(terms) => {

@@ -69,7 +69,9 @@ impl Solver<'_, '_> {
         if *value == Value::Int(0) || !factors.iter().all(|own| self.is_integer(own)) {
             return Ok(true);
         }
-        let (mut left, mut open) = (value.rational()?, Vec::new());
+        let (Ok(mut left), mut open) = (value.rational(), Vec::new()) else {
+            return Ok(false);
+        };
         for factor in factors {
             match factor.known() {
                 Some(known) => left /= known.rational()?,

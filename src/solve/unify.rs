@@ -1,7 +1,6 @@
 //! Equality between values that are only partly known.
 
 use super::agenda::Finding;
-use super::bounds::interval_around;
 use super::solver::Solver;
 use super::store::Form;
 use super::sym::Sym;
@@ -179,7 +178,7 @@ impl Solver<'_, '_> {
             }
             Sym::Within(_) | Sym::Sum(_) | Sym::Product(_) => {
                 let own = self.store.interval(&sym);
-                let near = values.iter().map(interval_around);
+                let near = values.iter().map(Value::interval);
                 let near = near.filter(|value| !value.meet(&own).is_empty());
                 return Ok(near
                     .reduce(|a, b| a.hull(&b))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Answer, Domain, Eval, Listing, Restrictions, Value};
+use super::{Answer, Cell, Domain, Eval, Listing, Restrictions, Value};
 use crate::limits::Meter;
 
 /// The stack is looked at once in so many nested calls, which may use this much of it.
@@ -85,6 +85,8 @@ pub trait Host<'a>: DerefMut<Target = Meter<'a>> + 'a {
     /// The values of a domain up to a size, built as its conditions ask for them. With no size: all
     /// values, each as if of size 0, or nothing if there may be no end of them.
     fn generate(&mut self, domain: &Domain, cap: Option<u64>) -> Eval<Answer<Option<Listing>>>;
+    /// The cells that make up a set of numbers, or the whole domain, if they can be found exactly.
+    fn cells(&mut self, domain: &Domain, set: Option<&Value>) -> Eval<Option<Vec<Cell>>>;
     /// The number of values, if it is finite and can be found exactly without a risk of looping.
     fn try_count(&mut self, domain: &Domain) -> Eval<Option<usize>>;
     /// How many values an unbounded search tries at first.
@@ -223,6 +225,10 @@ impl<'a> Context<'_, 'a> {
             .iter()
             .for_each(|own| self.restrictions.add_all(&own.restrictions));
         Ok(listing)
+    }
+
+    pub fn cells(&mut self, domain: &Domain, set: Option<&Value>) -> Eval<Option<Vec<Cell>>> {
+        self.host.cells(domain, set)
     }
 
     pub fn try_count(&mut self, domain: &Domain) -> Eval<Option<usize>> {

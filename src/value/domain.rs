@@ -31,6 +31,11 @@ pub trait Kind: Identity + Debug + Send + Sync {
     /// `Fin.val` leave no trace, so an equation or a membership can offer one that does not.
     fn admits(&self, cx: &mut Context, value: &Value) -> Eval<bool>;
 
+    /// The form in which [`Kind::admits`] is to be asked about a real number that is no fraction as it stands.
+    fn narrowed(&self, _: &mut Context, number: Value) -> Eval {
+        Ok(number)
+    }
+
     /// Whether [`Kind::admits`] need not be asked.
     fn admits_all(&self) -> bool {
         false
@@ -172,6 +177,11 @@ impl Context<'_, '_> {
     pub fn admitted(&mut self, domain: &Domain, mut items: Vec<Value>) -> Eval<Vec<Value>> {
         if !domain.admits_all() {
             for item in std::mem::take(&mut items) {
+                let item = if item.is_beyond_fractions() {
+                    domain.narrowed(self, item)?
+                } else {
+                    item
+                };
                 if domain.admits(self, &item)? {
                     items.push(item);
                 }

@@ -1,6 +1,7 @@
 //! Replaces closures by tables, so that values can be compared, sorted and hashed.
 
-use super::{Answer, Context, Eval, Stop, Value, nested};
+use super::{Answer, Cause, Context, Eval, Stop, Value, nested};
+use crate::real::Signs;
 
 /// The most entries worth computing only to make a memo key.
 const CHEAP_TABLE: usize = 256;
@@ -16,7 +17,9 @@ impl Context<'_, '_> {
 
     /// Lean's equality. A comparison ends with the lighter value, so the other may be of any weight.
     pub fn equal(&mut self, a: &Value, b: &Value) -> Eval<bool> {
-        let (a, b) = (self.tabulated(a.clone())?, self.tabulated(b.clone())?);
+        if !(a.is_ground() && b.is_ground()) {
+            return self.equal_by_parts(a, b);
+        }
         // Values of one type have one representation, so this is an export that disagrees with itself.
         if [(&a, &b), (&b, &a)]
             .iter()
@@ -26,6 +29,26 @@ impl Context<'_, '_> {
         }
         self.traverse(a.weight().min(b.weight()))?;
         Ok(a == b)
+    }
+
+    /// Real numbers are compared by their difference, which is exact more often than grounding them is.
+    fn equal_by_parts(&mut self, a: &Value, b: &Value) -> Eval<bool> {
+        if a.is_beyond_fractions() || b.is_beyond_fractions() {
+            return self.differs_by(a, b, Signs::ZERO);
+        }
+        let (a, b) = (self.as_table(a, usize::MAX)?, self.as_table(b, usize::MAX)?);
+        if matches!((&a, &b), (Value::Data(this, _), Value::Data(that, _)) if this != that)
+            || a.parts().count() != b.parts().count()
+        {
+            return Ok(false);
+        }
+        for (a, b) in a.parts().zip(b.parts()) {
+            self.spend(1)?;
+            if !nested(self, |cx| cx.equal(a, b))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     #[inline]
@@ -60,23 +83,34 @@ impl Context<'_, '_> {
             Value::List(..) => Value::list(each(value.items()?)?),
             Value::Vector(items) => Value::Vector(each(items)?.into()),
             Value::Table(items) => Value::Table(each(items)?.into()),
-            Value::Domain(_) => return Err(Stop::unsupported("equality of types")),
-            Value::Quasi(_) | Value::Closure(..) => {
-                let infinite = || Stop::unsupported("equality of functions on an infinite type");
-                let domain = self.host.argument_type(value)?.ok_or_else(infinite)?;
-                let domain = self.accept(domain);
-                let domain = domain.as_domain()?;
-                if most < usize::MAX && domain.small_count().is_none_or(|count| count > most) {
-                    return Err(infinite());
-                }
-                let arguments = self.elements(domain)?.ok_or_else(infinite)?;
-                let mut entries = Vec::with_capacity(arguments.len());
-                for argument in arguments {
-                    let result = self.apply(value, argument.clone())?;
-                    entries.push((self.ground(argument)?, self.tabulate(&result, most)?));
-                }
-                Value::function(entries, None)
+            Value::Real(number, _) => self.ground_real(number)?,
+            Value::Approximate(_) => return Err(Cause::Inconclusive.into()),
+            Value::Domain(_) | Value::Quasi(_) | Value::Series(_) | Value::Closure(..) => {
+                let table = self.as_table(value, most)?;
+                self.tabulate(&table, most)?
             }
         })
+    }
+
+    /// The same value, but not a closure. Its parts may still be.
+    fn as_table(&mut self, value: &Value, most: usize) -> Eval {
+        match value {
+            Value::Domain(_) => return Err(Stop::unsupported("equality of types")),
+            Value::Quasi(_) | Value::Series(_) | Value::Closure(..) => {}
+            _ => return Ok(value.clone()),
+        }
+        let infinite = || Stop::unsupported("equality of functions on an infinite type");
+        let domain = self.host.argument_type(value)?.ok_or_else(infinite)?;
+        let domain = self.accept(domain);
+        let domain = domain.as_domain()?;
+        if most < usize::MAX && domain.small_count().is_none_or(|count| count > most) {
+            return Err(infinite());
+        }
+        let mut entries = Vec::new();
+        for argument in self.elements(domain)?.ok_or_else(infinite)? {
+            let result = self.apply(value, argument.clone())?;
+            entries.push((self.ground(argument)?, result));
+        }
+        Ok(Value::function(entries, None))
     }
 }

@@ -80,6 +80,10 @@ pub(super) fn dismantle(release: impl FnOnce(&mut Vec<Value>)) {
         match &mut value {
             Value::Unit | Value::Bool(_) | Value::Domain(_) => {}
             Value::Int(_) | Value::Big(_) | Value::Ratio(_) => {}
+            Value::Real(..) | Value::Approximate(_) => {}
+            Value::Series(series) => Arc::get_mut(series)
+                .into_iter()
+                .for_each(|own| own.parts.release(&mut pending)),
             Value::List(_, list) => list.release(&mut pending),
             Value::Data(_, items)
             | Value::Vector(items)
@@ -119,7 +123,10 @@ impl Value {
     #[inline]
     pub fn weight(&self) -> u64 {
         match self {
-            Value::Unit | Value::Bool(_) | Value::Int(_) => 1,
+            Value::Unit | Value::Bool(_) | Value::Int(_) | Value::Approximate(_) => 1,
+            Value::Real(number, _) => 1 + number.weight(),
+            // It is compared by its address, but a long chain of them must not be freed by recursion.
+            Value::Series(series) => u64::from(series.parts.summary().weight).min(2 * LIGHT),
             Value::Domain(domain) => 1 + domain.weight(),
             Value::Big(_) | Value::Ratio(_) => 1 + self.bits() / 64,
             Value::List(start, list) => u64::from(list.summary().weight - start),
@@ -131,12 +138,14 @@ impl Value {
         }
     }
 
-    /// Whether it surely holds no closure and no type, so that it can be compared.
+    /// Whether it surely holds no closure, no type and no number with several forms, so that it can be compared.
     #[inline]
     pub fn is_ground(&self) -> bool {
         match self {
             Value::Unit | Value::Bool(_) | Value::Int(_) | Value::Big(_) | Value::Ratio(_) => true,
             Value::Quasi(_) | Value::Closure(..) | Value::Domain(_) => false,
+            Value::Approximate(_) | Value::Series(_) => false,
+            Value::Real(_, is_ground) => *is_ground,
             Value::List(_, list) => list.summary().is_ground,
             Value::Data(_, items) | Value::Vector(items) | Value::Table(items) => {
                 items.summary().is_ground

@@ -13,7 +13,9 @@ mod list;
 mod listing;
 mod number;
 mod order;
+mod reals;
 mod result;
+mod series;
 mod syntax;
 
 use std::sync::Arc;
@@ -28,7 +30,9 @@ pub use function::Entries;
 pub use interval::Interval;
 pub use items::Items;
 pub use listing::*;
+pub use reals::Cell;
 pub use result::*;
+pub use series::Progress;
 pub use syntax::*;
 
 /// A position in an export's list of definitions.
@@ -54,6 +58,11 @@ pub enum Value {
     Int(i64),
     Big(Arc<IBig>),
     Ratio(Arc<RBig>),
+    /// A real number whose form is no fraction. If the flag is set it is ground: it was found to be
+    /// irrational, and is ordered by its value and not by its form.
+    Real(crate::real::Real, bool),
+    /// A float that stands for a real number. Nothing that is decided from it is exact.
+    Approximate(f64),
     /// A constructor's index and its fields.
     Data(u32, Items),
     /// The items from this position on, so that a tail is shared. Multisets and finsets are sorted.
@@ -66,6 +75,7 @@ pub enum Value {
     /// A quasi-polynomial: for each residue of the argument, the list of a polynomial's coefficients,
     /// lowest first. A constant may be of any type.
     Quasi(Items),
+    Series(triomphe::Arc<series::Series>),
     Closure(FunctionId, Items),
     Domain(Domain),
 }

@@ -44,8 +44,12 @@ impl From<usize> for Value {
 }
 
 impl Value {
+    /// Whether it is a ground number.
     pub fn is_number(&self) -> bool {
-        matches!(self, Value::Int(_) | Value::Big(_) | Value::Ratio(_))
+        matches!(
+            self,
+            Value::Int(_) | Value::Big(_) | Value::Ratio(_) | Value::Real(_, true)
+        )
     }
 
     /// The value, if it is a whole number that fits in a word.
@@ -100,7 +104,8 @@ pub(super) fn compare(a: &Value, b: &Value) -> Option<Ordering> {
     match (a, b) {
         (Value::Big(a), Value::Big(b)) => Some(a.cmp(b)),
         (Value::Ratio(a), Value::Ratio(b)) => Some(a.cmp(b)),
-        _ if a.is_number() && b.is_number() => Some(a.rational().ok()?.cmp(&b.rational().ok()?)),
-        _ => None,
+        _ if !(a.is_number() && b.is_number()) => None,
+        (Value::Real(..), _) | (_, Value::Real(..)) => super::reals::compare(a, b),
+        _ => Some(a.rational().ok()?.cmp(&b.rational().ok()?)),
     }
 }

@@ -9,6 +9,7 @@ use dashu_ratio::RBig;
 use smallvec::SmallVec;
 
 use super::{Domain, FunctionId, Value, number};
+use crate::real::Real;
 
 /// All of a value but its parts.
 #[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -18,11 +19,15 @@ enum Head<'a> {
     Int(i64),
     Big(&'a IBig),
     Ratio(&'a RBig),
+    /// A ground one has many forms, so none of them is hashed.
+    Real(Option<&'a Real>),
+    Approximate(u64),
     Data(u32),
     List,
     Vector,
     Table,
     Quasi,
+    Series(usize),
     Closure(FunctionId),
     Domain(&'a Domain),
 }
@@ -61,6 +66,9 @@ impl Value {
             Value::Int(value) => Head::Int(*value),
             Value::Big(value) => Head::Big(value),
             Value::Ratio(value) => Head::Ratio(value),
+            Value::Real(value, is_ground) => Head::Real((!is_ground).then_some(value)),
+            Value::Approximate(value) => Head::Approximate(value.to_bits()),
+            Value::Series(value) => Head::Series(value.as_ptr().addr()),
             Value::Data(tag, _) => Head::Data(*tag),
             Value::List(..) => Head::List,
             Value::Vector(_) => Head::Vector,
@@ -76,6 +84,7 @@ impl Value {
         let (items, rest): (&[Value], _) = match self {
             Value::Unit | Value::Bool(_) | Value::Domain(_) => (&[], None),
             Value::Int(_) | Value::Big(_) | Value::Ratio(_) => (&[], None),
+            Value::Real(..) | Value::Approximate(_) | Value::Series(_) => (&[], None),
             Value::List(start, list) => list.front(*start),
             Value::Data(_, items)
             | Value::Vector(items)

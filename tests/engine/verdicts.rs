@@ -137,6 +137,23 @@ fn mathlib_models() {
     check_with("Models.lean", "--budget 1");
 }
 
+#[test]
+fn equations_are_solved() {
+    check_with("Equations.lean", "--budget 0.3");
+}
+
+#[test]
+#[ignore = "needs Mathlib"]
+fn real_and_complex_numbers() {
+    check_with("Reals.lean", "--budget 0.3");
+}
+
+#[test]
+#[ignore = "needs Mathlib"]
+fn series_polynomials_and_matrices() {
+    check_with("Algebra.lean", "--budget 0.3");
+}
+
 /// Lean must accept each printed instance of the file's statements, with the proofs of its laws.
 #[track_caller]
 fn instances_elaborate(file: &str) {

@@ -28,19 +28,34 @@ def nativeOperations (name : Name) : ExportM (Array (Operation × Array Role)) :
   modify fun s => { s with natives := s.natives.insert name found }
   return found
 
+/-- Whether `carrier` has no coefficients, or has them in a ring of `src/ops/ring.rs`. A series must also
+be in one variable. -/
+def hasNativeCoefficients (carrier : Expr) : MetaM Bool := do
+  let isRing (type : Expr) := do
+    return (← libraryHead? (← whnfR type)).any [``Nat, ``Int, ``Rat, `Real, `Complex, `ZMod].contains
+  match carrier.getAppFnArgs with
+  | (`Polynomial, #[ring, inst]) => isRing ring <&&> isLibraryInstance inst
+  | (`MvPowerSeries, #[variables, ring]) =>
+    isRing ring <&&> return (← whnf variables).isConstOf ``PUnit
+  | (`Matrix, #[_, _, ring]) => isRing ring
+  | (name, _) => return ![`Polynomial, `MvPowerSeries, `Matrix].contains name
+
 private def applies (operation : Operation) (args : Array (Expr × Role)) : ExportM Bool := do
   if operation.carriers.isEmpty then return true
   let some (first, _) := args.find? (·.2 == .inst) | return false
   let .app _ carrier ← whnfR (← inferType first) | return false
-  let some head ← libraryHead? (← whnfR carrier) | return false
+  let carrier ← whnfR carrier
+  let some head ← libraryHead? carrier | return false
   unless operation.carriers.contains head.toString do return false
+  unless ← hasNativeCoefficients carrier do return false
   args.allM fun (arg, role) => pure (role != .inst) <||> isLibraryInstance arg
 
 def translateNative? (f : Expr) (args : Array Expr) :
     ExportM (Option Term) := do
   (← nativeOperations f.constName!).findSomeM? fun (operation, roles) => do
     let given := args.zip roles
-    if roles.size ≤ args.size && !(← applies operation given) then return none
+    unless (roles.extract args.size).contains .inst do
+      unless ← applies operation given do return none
     saturate f args roles.size do
       let domains ← (given.filter (·.2 == .type)).mapM (translateDomain ·.1)
       let values ← given.filterMapM fun

@@ -39,6 +39,7 @@ private partial def fits (isGeneral isArgument : Bool) (pattern : Pattern) (type
   | "ℤ", _ => isOneOf .int [.nat]
   | "ℚ", _ => isOneOf .rat [.nat, .int]
   | "ℝ", _ => isOneOf .real
+  | "ℂ", _ => pure (head == `Complex)
   | "Prop", _ | "Bool", _ => isOneOf .bool
   | "Type", _ => isOneOf .domain
   | "Set", [element] => recur ⟨"→", [element, ⟨"Prop", []⟩]⟩ type

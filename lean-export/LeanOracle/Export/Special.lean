@@ -91,6 +91,13 @@ private def translateStringOrder (inst a b : Expr) : ExportM Term := do
   let characters (s : Expr) := Expr.app (mkConst ``String.toList) s
   translate (← withDefault (mkLT (characters a) (characters b)))
 
+/-- The square root on `ℝ≥0`, which is an order isomorphism: a function, its inverse and two proofs. -/
+private def translateSquareRoot : ExportM Term := do
+  let id ← freshId
+  let function (body : Term) := Term.lambda { id, ty := .real } none body
+  return .make 0 #[function (.op "Real.sqrt" #[.var id]),
+    function (.op "Real.mul" #[.var id, .var id]), .unit, .unit]
+
 /-- The rule for a library constant, if it has one: its arity and its translation. -/
 def specialRule? (f : Expr) (args : Array Expr) : Option (Nat × ExportM Term) :=
   -- The rule is built before its arity is checked, so arguments may be missing.
@@ -134,6 +141,7 @@ def specialRule? (f : Expr) (args : Array Expr) : Option (Nat × ExportM Term) :
   | `Subgroup.closure => some (3, translateClosure f args false true)
   | `AddSubmonoid.closure => some (3, translateClosure f args true false)
   | `AddSubgroup.closure => some (3, translateClosure f args true true)
+  | `NNReal.sqrt => some (0, translateSquareRoot)
   | `Filter.Eventually => some (3, translateEventually (given 0) (given 1) (given 2))
   | ``WellFounded.fix => some (6, translateRecursion owner 6 f args unfoldFix)
   | `WellFounded.Nat.fix => some (5, translateRecursion owner 5 f args unfoldFix)

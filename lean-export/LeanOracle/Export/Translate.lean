@@ -1,7 +1,7 @@
 module
 
 public import LeanOracle.Export.Bridges
-public import LeanOracle.Export.Native
+public import LeanOracle.Export.Limits
 public import LeanOracle.Export.Rules
 public import LeanOracle.Export.Special
 public import LeanOracle.Export.Unfold
@@ -34,8 +34,8 @@ private def translateConstant (f : Expr) (args : Array Expr) :
   if let some (_, items@(_ :: _)) := e.listLit? then
     return .op "List.literal" (← items.toArray.mapM (translateArgument))
   if isLibrary (← getEnv) name then
-    if let some (arity, rule) := specialRule? f args <|> (← features.get).findSome? (·.rule? f args)
-    then
+    let ofFeature := (← features.get).findSome? (·.rule? f args)
+    if let some (arity, rule) := specialRule? f args <|> limitRule? f args <|> ofFeature then
       return ← saturate f args arity rule
   if let some term ← translateNative? f args then return term
   match ← getConstInfo name with

@@ -189,7 +189,7 @@ impl<'a> Drafts<'a> {
         );
         Ok(Held {
             cases: rerun.cases(&range, self.batch.settings.rows)?,
-            searched: rerun.engine.searched_variables(rerun.statement()),
+            origins: rerun.engine.origins(rerun.statement()),
             outcome,
             range,
         })

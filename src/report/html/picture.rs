@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::export::{Form, Formula, Subterm};
 use crate::insight::Scanner;
 use crate::plan::Range;
-use crate::search::{Inspector, Outcome};
+use crate::search::{Inspector, Origin, Outcome};
 
 /// The largest size that is drawn, by the number of variables.
 const BOUNDS: [u64; 6] = [239, 31, 20, 8, 5, 3];
@@ -72,8 +72,10 @@ impl Picture {
         let counterexample = outcome.counterexample.as_ref();
         let index = counterexample.map_or(0, |case| case.claim);
         let claim = statement.claims.get(index)?;
-        let mut axes = engine.searched_variables(statement).swap_remove(index);
-        axes.sort_unstable();
+        let origins = engine.origins(statement).swap_remove(index);
+        let axes: Vec<_> = (0..origins.len())
+            .filter(|at| origins[*at] != Origin::Fixed)
+            .collect();
         let usual = *BOUNDS.get(axes.len().checked_sub(1)?)?;
         if !axes
             .iter()

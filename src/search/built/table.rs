@@ -62,9 +62,14 @@ pub fn invariant(tables: &[&Table]) -> u64 {
             .wrapping_mul(0x9e37_79b9_7f4a_7c15)
     };
     let powers = |own: &Table, x: usize| {
-        std::iter::successors(Some(x), |power| Some(own.at(*power, x))).take(order).unique().count() as u64
+        std::iter::successors(Some(x), |power| Some(own.at(*power, x)))
+            .take(order)
+            .unique()
+            .count() as u64
     };
-    let mut colours = (0..order).map(|x| mix(&tables.iter().map(|own| powers(own, x)).collect_vec())).collect_vec();
+    let mut colours = (0..order)
+        .map(|x| mix(&tables.iter().map(|own| powers(own, x)).collect_vec()))
+        .collect_vec();
     for _ in 0..4 {
         let stance = |x: usize, y: usize| {
             tables.iter().fold(colours[y], |before, own| {

@@ -1,0 +1,53 @@
+/-! Equations among the hypotheses, and quantifiers over one number. Core Lean has `Rat`. -/
+
+-- expect: holds, complete, 1 cases
+theorem one_line (x : Rat) (h : 125 / 8 = x / 12) : x = 375 / 2 := sorry
+
+-- expect: refuted; x = 4003/7; y = -997/7
+theorem crossing (x y : Rat) (h : 2 * x + y = 7009 / 7) (k : x - y = 5000 / 7) : y = 0 := sorry
+
+-- expect: holds, complete, 2 cases
+theorem either_side (x : Rat) (h : (x - 1000).abs = 1 / 3) : 999 < x := sorry
+
+-- expect: vacuous, complete
+theorem irrational_roots (x : Rat) (h : x * x = 2) : x = 0 := sorry
+
+-- A division by 0 gives a solution that no schoolbook has.
+-- expect: refuted; x = 700
+theorem junk_solution (x : Rat) (h : (x - 900) / (x - 700) = 0) : x = 900 := sorry
+
+-- expect: holds, complete, 6 cases
+theorem three_roots (a b c : Rat) (h₁ : a + b + c = 600) (h₂ : a * b + b * c + c * a = 110000)
+    (h₃ : a * b * c = 6000000) : a = 100 ∨ a = 200 ∨ a = 300 := sorry
+
+-- expect: holds, complete, 1 cases
+theorem by_coefficients (a b : Rat) (h : ∀ x : Rat, (x + a) * (x + b) = x ^ 2 + 1001 * x + 1000)
+    (k : a < b) : b = 1000 := sorry
+
+-- expect: refuted; p = (500, 250)
+theorem in_a_tuple (p : Rat × Rat) (h : p.1 + p.2 = 750 ∧ p.1 = 2 * p.2) : p.1 < 100 := sorry
+
+-- expect: holds, incomplete, says c solved for
+theorem on_a_plane (a b c : Rat) (h : a + b + c = 5000) : 3 * (a * b + b * c + c * a) ≤ 5000 ^ 2 := sorry
+
+-- expect: holds, complete, 1 cases
+theorem integer_lines (x y : Int) (h : x + y = 70001) (k : x - y = 130001) : y = -30000 := sorry
+
+-- expect: holds, complete
+theorem never_negative : 1 = 0 ∨ ∀ x : Rat, 0 < x ^ 4 - x + 1 := sorry
+
+-- expect: holds, complete
+theorem small_window : ∃ x : Rat, 1000000 < 7 * x ∧ 7 * x < 1000000 + 1 / 1000 := sorry
+
+-- expect: refuted
+theorem no_fraction : ∃ x : Rat, x ^ 3 = x + 1 := sorry
+
+-- expect: refuted
+theorem narrow_cone (a b : Rat) (ha : 0 < a) (hb : 0 < b) :
+    282843 / 100000 * a * b ≤ a ^ 2 + 2 * b ^ 2 := sorry
+
+-- expect: refuted
+theorem far_peak (a b : Rat) (h : a + b = 9000) : a * b < 20249000 := sorry
+
+-- expect: holds, 0 cases, says each sampled one
+theorem far_window (x : Rat) (h : 70000 < x) (k : x * x < 70001 ^ 2) : 0 < x := sorry

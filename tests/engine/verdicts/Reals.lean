@@ -1,0 +1,69 @@
+import Mathlib.Analysis.SpecialFunctions.Log.Base
+
+open Real
+
+-- expect: refuted; x = (1 - √5) / 2 /- -0.618033989 -/
+theorem golden (x : ℝ) (h : x ^ 2 = x + 1) : 0 < x := sorry
+
+-- expect: holds, complete, 1 cases
+theorem quintic (x : ℝ) (h : x ^ 5 + x = 3) : x ^ 6 = 3 * x - x ^ 2 := sorry
+
+-- expect: holds, complete, 1 cases
+theorem under_roots (x : ℝ) (h : √(x + 700) - √(x - 100) = 10) : x = 1325 := sorry
+
+-- expect: holds, complete, 1 cases
+theorem in_exponents (x : ℝ) (h : (4 : ℝ) ^ x = 2 ^ x + 6) : x = logb 2 3 := sorry
+
+-- expect: refuted; x = -3
+theorem logs_of_negatives (x : ℝ) (h : logb 2 (x - 1) + logb 2 (x + 1) = 3) : x = 3 := sorry
+
+-- expect: holds, complete
+theorem heptagon : 8 * cos (π / 7) * cos (2 * π / 7) * cos (3 * π / 7) = 1 := sorry
+
+-- expect: supported
+theorem triple_angle : cos 3 = 4 * cos 1 ^ 3 - 3 * cos 1 := sorry
+
+-- expect: holds, complete
+theorem pi_digits : 3.14159265358979 < π ∧ π < 3.1415926535898 ∧ ⌊rexp 10⌋ = 22026 := sorry
+
+-- expect: holds, complete
+theorem least : IsLeast {y : ℝ | ∃ x, y = x ^ 2 - 6 * x + 20} 11 := sorry
+
+-- expect: holds, complete
+theorem suprema : sSup {x : ℝ | x ^ 2 < 7} = √7 ∧ sInf {x : ℝ | x < 3} = 0 := sorry
+
+-- expect: holds, complete
+theorem counted : {x : ℝ | |x ^ 2 - 5| = 2}.ncard = 4 ∧ (Set.Ioo (0 : ℝ) 1).Infinite := sorry
+
+-- expect: holds, complete
+theorem no_fraction : ¬∃ q : ℚ, (q : ℝ) = √2 + √3 := sorry
+
+-- expect: refuted
+theorem all_are_fractions : 1 = 0 ∨ ∀ y : ℝ, y ^ 2 = 2 → ∃ q : ℚ, q = y := sorry
+
+-- expect: refuted; n = 12
+theorem a_whole_root (n : ℕ) (h : (n : ℝ) = √8 * √18) : n = 0 := sorry
+
+-- expect: holds, complete, 2 cases
+theorem complex_roots (z : ℂ) (h : z ^ 2 = 3 + 4 * Complex.I) : ‖z‖ = √5 := sorry
+
+-- expect: holds, complete
+theorem half_turn : Complex.exp (π * Complex.I) = -1 := sorry
+
+-- expect: refuted
+theorem truncated (a b : NNReal) : a - b + b = a := sorry
+
+-- expect: refuted
+theorem infinite (a : ENNReal) (h : a ≠ 0) : a * a⁻¹ = 1 := sorry
+
+-- expect: supported
+theorem inverse_squares : ∑' n : ℕ, 1 / (n : ℝ) ^ 2 = π ^ 2 / 6 := sorry
+
+-- expect: unknown, says 1.644934
+theorem inverse_squares_slip : ∑' n : ℕ, 1 / (n : ℝ) ^ 2 = π ^ 2 / 8 := sorry
+
+-- expect: supported
+theorem compound : Filter.Tendsto (fun n : ℕ => (1 + 1 / n : ℝ) ^ n) Filter.atTop (nhds (rexp 1)) := sorry
+
+-- expect: unknown
+theorem harmonic : Summable fun n : ℕ => 1 / (n : ℝ) := sorry
