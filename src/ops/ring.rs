@@ -111,6 +111,22 @@ impl Ring {
         self.add(cx, sum, &product)
     }
 
+    /// That of what is no unit is 0.
+    pub fn unit_inverse(&self, cx: &mut Context, x: &Value) -> Eval {
+        let is_unit = match self {
+            Self::Integers => matches!(x, Value::Int(1 | -1)),
+            Self::Residues(modulus) => {
+                super::NAT_GCD.apply(cx, [x.clone(), modulus.clone()])? == Value::Int(1)
+            }
+            _ => true,
+        };
+        if is_unit {
+            self.inverse(cx, x)
+        } else {
+            Ok(self.zero())
+        }
+    }
+
     /// That of 0 is 0, and that of an integer is a fraction. A residue must be 0 or a unit.
     pub fn inverse(&self, cx: &mut Context, x: &Value) -> Eval {
         match self {

@@ -37,7 +37,9 @@ fn core_operations_agree_with_lean() {
 #[ignore = "needs Mathlib"]
 fn every_operation_agrees_with_lean() {
     let folder = Folder::copy_of("tests/engine/operations");
-    let exports = agrees(&folder, "Library.lean") + &agrees(&folder, "Core.lean");
+    let exports = ["Core.lean", "Library.lean", "Analysis.lean", "Algebra.lean"]
+        .map(|file| agrees(&folder, file))
+        .concat();
     let reference = std::fs::read_to_string(repository("docs/operations.md")).unwrap();
     let rows = reference
         .lines()
@@ -48,8 +50,25 @@ fn every_operation_agrees_with_lean() {
         .collect();
     // These have no counterpart in Lean; the tests of verdicts and of games reach them. `Rat.le` is
     // only in exports of format 1, and `pow` only in simplified programs.
+    let internal = ["Nat.supWhere", "Rat.le", "mex", "pow", "unreachable"];
+    // These are never exact, so no theorem about them holds. The tests of verdicts reach them.
+    let numerical = [
+        "PowerSeries.tprod",
+        "PowerSeries.tsum",
+        "Real.growsForever",
+        "Real.staysBounded",
+        "Real.summable",
+        "Real.tendsTo",
+        "Real.tsum",
+    ];
+    // Its module imports a quarter of Mathlib. The unit tests compare it with known values.
+    let costly = ["Real.Gamma"];
     assert_eq!(
         unreached,
-        BTreeSet::from(["Nat.supWhere", "Rat.le", "mex", "pow", "unreachable"])
+        internal
+            .into_iter()
+            .chain(numerical)
+            .chain(costly)
+            .collect()
     );
 }
