@@ -13,7 +13,7 @@ use common::{Folder, Run};
 use walkdir::WalkDir;
 
 /// A name, the prefixes of its modules, and the options that it is checked with.
-const GROUPS: [(&str, &[&str], &str); 4] = [
+const GROUPS: [(&str, &[&str], &str); 6] = [
     (
         "numbers",
         &["Init.Data.Nat", "Init.Data.Int", "Init.Data.Fin"],
@@ -29,6 +29,33 @@ const GROUPS: [(&str, &[&str], &str); 4] = [
             "Mathlib.Data.Nat.Totient",
         ],
         "--bound 4 --timeout 0.3",
+    ),
+    (
+        "reals",
+        &[
+            "Mathlib.Analysis.Complex.Exponential",
+            "Mathlib.Analysis.Complex.Norm",
+            "Mathlib.Analysis.Complex.Trigonometric",
+            "Mathlib.Analysis.Real.Sqrt",
+            "Mathlib.Analysis.SpecialFunctions.Log.Base",
+            "Mathlib.Analysis.SpecialFunctions.Log.Basic",
+            "Mathlib.Analysis.SpecialFunctions.Pow.Real",
+            "Mathlib.Analysis.SpecialFunctions.Trigonometric",
+            "Mathlib.Data.Complex.Basic",
+        ],
+        "--bound 2 --timeout 0.2",
+    ),
+    (
+        "algebra",
+        &[
+            "Mathlib.Algebra.Polynomial.Coeff",
+            "Mathlib.Algebra.Polynomial.Div",
+            "Mathlib.Algebra.Polynomial.Roots",
+            "Mathlib.LinearAlgebra.Matrix.Determinant",
+            "Mathlib.LinearAlgebra.Matrix.NonsingularInverse",
+            "Mathlib.RingTheory.PowerSeries",
+        ],
+        "--bound 2 --timeout 0.1",
     ),
     (
         "mathlib",

@@ -11,18 +11,24 @@ namespace LeanOracle.Export
 
 open Lean Meta
 
-/-- The equation `∀ xs, guards → f xs = value`, as it bears on `point`. -/
+/-- The equation `∀ xs, guards → f xs = value` or `∀ x, f (2 * x + 1) = value`, as it bears on `point`. -/
 def guardedRule? (f : Expr) (point : Array Expr) (source : Expr) : MetaM (Option Rule) :=
   withEquation? f source fun xs arguments value => do
     let (guards, variables) := (← xs.filterM (isProof ·), ← xs.filterM (not <$> isProof ·))
-    unless !guards.isEmpty && arguments.size == point.size do return none
-    unless variables.size == point.size && variables.all arguments.contains do return none
+    unless arguments.size == point.size && variables.size == point.size do return none
+    let mut (solved, solutions) := (arguments, point)
+    if variables.all arguments.contains then
+      if guards.isEmpty then return none
+    else
+      let #[x] := variables | return none
+      let some solution ← solution? x arguments[0]! point[0]! | return none
+      (solved, solutions) := (variables, #[solution])
     let conditions ← guards.mapM inferType
     let isTangled (e : Expr) := (guards.push f).any (e.containsFVar ·.fvarId!)
-    if (conditions.push value).any isTangled then return none
+    if (conditions.push value ++ solutions).any isTangled then return none
     return some {
-      source, isInitial := false, value := value.replaceFVars arguments point
-      applies := (mkAndN conditions.toList).replaceFVars arguments point }
+      source, isInitial := false, value := value.replaceFVars solved solutions
+      applies := (mkAndN conditions.toList).replaceFVars solved solutions }
 
 /-- For `∀ x y, x ∈ s → rest`, the function `fun x => ∀ y, rest`. If `isOutside`, the premise is
 `x ∉ s`. -/

@@ -1,6 +1,7 @@
 module
 
 public import LeanOracle.Export.Arithmetic
+public import LeanOracle.Export.Isolate
 public import LeanOracle.Export.Sets
 public import LeanOracle.Export.View
 
@@ -42,6 +43,21 @@ def withEquation? {α : Type} (f hypothesis : Expr)
       if arguments.isEmpty then return none
       k xs arguments value
 
+/-- As `withEquation?`, for a recurrence such as `∀ n, f (n + 1) - f n = d` that is not yet solved for
+its last term. One with a term of any sequence alone on a side is meant to define that. -/
+private def withLastTerm? {α : Type} (f hypothesis : Expr)
+    (k : Array Expr → Array Expr → Expr → MetaM (Option α)) : MetaM (Option α) :=
+  forallTelescope hypothesis fun xs body => do
+    let some (_, left, right) := body.consumeMData.eq? | return none
+    if xs.isEmpty || [left, right].any fun e => e.isApp && e.getAppFn.isFVar then return none
+    let guards ← (← xs.filterM (isProof ·)).toList.mapM inferType
+    ((← isolations f left right) ++ (← isolations f right left)).findSomeM? fun (term, value) => do
+      let .app head index := term.consumeMData | return none
+      unless head == f && value.containsFVar f.fvarId! do return none
+      let isEarlier facts _ (other : Array Expr) := followsFrom facts (less other[0]! index)
+      unless ← allUses #[f] 1 isEarlier guards value do return none
+      k xs #[index] value
+
 /-- The value that `∀ xs, f xs = …` or `∀ x, x ∈ f ↔ …` gives to `f`. It may mention `f`. -/
 def formula? (f hypothesis : Expr) : MetaM (Option Expr) :=
   withEquation? f hypothesis fun xs arguments value => do
@@ -81,8 +97,8 @@ private def linear? (x index : Expr) : MetaM (Option (Nat × Nat)) := do
   return if 0 < factor && (← followsFrom [] (mkNatEq index line)) then (factor, offset) else none
 
 /-- Reads an equation such as `∀ n ≥ 1, f (2 * n + 1) 0 = …`. -/
-def rule? (f : Expr) (point : Array Expr) (source : Expr) : MetaM (Option Rule) :=
-  withEquation? f source fun xs arguments value => do
+def rule? (f : Expr) (point : Array Expr) (source : Expr) : MetaM (Option Rule) := do
+  let read (xs arguments : Array Expr) (value : Expr) : MetaM (Option Rule) := do
     unless arguments.size == point.size do return none
     let (guards, variables) := (← xs.filterM (isProof ·), ← xs.filterM (not <$> isProof ·))
     let conditions ← guards.mapM inferType
@@ -108,5 +124,6 @@ def rule? (f : Expr) (point : Array Expr) (source : Expr) : MetaM (Option Rule) 
     return some {
       source, isInitial := variables.isEmpty, value := value.replaceFVars solved solutions
       applies := (mkAndN (matching ++ conditions).toList).replaceFVars solved solutions }
+  return (← withEquation? f source read) <|> (← withLastTerm? f source read)
 
 end LeanOracle.Export

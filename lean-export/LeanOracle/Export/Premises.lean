@@ -23,6 +23,8 @@ structure Unknown where
   flattened : Option Flattened := none
   /-- Text and value. -/
   formula : Option (String × Expr) := none
+  /-- No hypothesis states the formula: it was found by solving them. -/
+  isSolved : Bool := false
   deriving Inhabited
 
 structure Premises where
@@ -34,14 +36,17 @@ structure Premises where
 variable {α : Type} [Inhabited α]
 
 /-- Whether `value` depends on `x`, directly or through the formulas of other variables. -/
-private partial def Premises.leadsTo (premises : Premises) (value x : Expr) : Bool :=
+partial def Premises.leadsTo (premises : Premises) (value x : Expr) : Bool :=
   value.containsFVar x.fvarId! || premises.unknowns.any fun unknown =>
     value.containsFVar unknown.x.fvarId! && unknown.formula.any (premises.leadsTo ·.2 x)
 
-private def Premises.define (premises : Premises) (x : Expr) (text : String) (value : Expr) :
-    Premises :=
+private def Premises.define (premises : Premises) (x : Expr) (text : String) (value : Expr)
+    (isSolved := false) : Premises :=
   { premises with unknowns := premises.unknowns.map fun unknown =>
-      if unknown.x == x then { unknown with formula := some (text, value) } else unknown }
+      if unknown.x == x then { unknown with formula := some (text, value), isSolved } else unknown }
+
+def Premises.solve (premises : Premises) (x : Expr) (text : String) (value : Expr) : Premises :=
+  premises.define x text value (isSolved := true)
 
 private def Premises.conjuncts (premises : Premises) (f : Expr) : MetaM (Array Expr) :=
   premises.proofs.flatMapM fun proof => do Export.conjuncts f (← inferType proof)
@@ -111,7 +116,7 @@ private def withRecurrence? (premises : Premises) (f : Expr) (k : Premises → E
         premises := { premises with unknowns := premises.unknowns.push { x, name } }
       for g in functions, own in rules, solution in ← whole.solutions do
         let texts ← (own.filter (!·.isInitial)).toList.mapM (display ·.source)
-        premises := premises.define g s!"the solution of {" and ".intercalate texts}" solution
+        premises := premises.solve g s!"the solution of {" and ".intercalate texts}" solution
       premises.exchange functions (rules.flatten.map (·.source)) (← given.overlaps) (some <$> k ·)
 
 /--
@@ -149,7 +154,7 @@ private def withRecursion (premises : Premises) (f : Expr) (k : Premises → Exp
     for (part, formula) in ← premises.formulas f do
       unless premises.leadsTo (formula.abstract #[f]) f do
         if let some (value, ends) ← byDescent? f formula then
-          let premises := premises.define f s!"the solution of {← display part}" value
+          let premises := premises.solve f s!"the solution of {← display part}" value
           return ← if ends then premises.exchange #[f] #[part] #[] k else k premises
   k premises
 
@@ -158,7 +163,8 @@ private def withEquivalence (premises : Premises) (s : Expr) (k : Premises → E
   let some (used, whole) ← asEquivalence? s (← premises.conjuncts s) | k premises
   premises.exchange #[s] used #[whole] k
 
-/-- Defines `f` where guarded equations give it. Anywhere else it is a function that is searched. -/
+/-- Defines `f` where equations give it under a guard or at a shifted argument.
+Anywhere else it is a function that is searched. -/
 private def withCases (premises : Premises) (f : Expr) (k : Premises → ExportM α) : ExportM α := do
   let type ← inferType (← asFunction f)
   forallTelescopeReducing type fun point result => do
@@ -177,7 +183,7 @@ private def withCases (premises : Premises) (f : Expr) (k : Premises → ExportM
         text := s!"{text}, and otherwise as `{name}`"
       let value ← mkLambdaFVars point (← firstOf cases)
       let overlaps ← Recurrence.overlaps { functions := #[f], point, rules := #[rules] }
-      (premises.define f s!"the function with {text}" value).exchange #[f] (rules.map (·.source))
+      (premises.solve f s!"the function with {text}" value).exchange #[f] (rules.map (·.source))
         overlaps k
 
 /-- Gives its value to each function or set that hypotheses define. Formulas go first, or

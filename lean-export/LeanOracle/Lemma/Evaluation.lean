@@ -59,14 +59,14 @@ where
     return tested.elim progress fun (_, state) =>
       { progress with state.underived := state.underived }
 
-/-- The positions of the variables that hypotheses give a formula for. It fails if one is defined by
-a recurrence, or as a finset: no tactic solves for those. -/
+/-- The positions of the variables that hypotheses give a formula for. It fails if one had to be
+solved for, or is a finset: no tactic does that. -/
 private def definedVariables (opened : Opened) : ExportM (Array Nat) := do
   let unknowns := opened.variables.map fun x => { x : Unknown }
   withDefinitions { unknowns, proofs := ← opened.binders.filterM (isProof ·) } fun premises =>
-    premises.unknowns.zipIdx.filterMapM fun ({ x, formula, .. }, position) => do
+    premises.unknowns.zipIdx.filterMapM fun ({ x, formula, isSolved, .. }, position) => do
       let some (_, value) := formula | return none
-      if value.getUsedConstants.any [``lcProof, ``sorryAx].contains then
+      if isSolved || value.getUsedConstants.contains ``sorryAx then
         throwError "the kernel cannot solve the hypotheses that define `{x}`"
       return position
 

@@ -51,3 +51,18 @@ theorem far_peak (a b : Rat) (h : a + b = 9000) : a * b < 20249000 := sorry
 
 -- expect: holds, 0 cases, says each sampled one
 theorem far_window (x : Rat) (h : 70000 < x) (k : x * x < 70001 ^ 2) : 0 < x := sorry
+
+-- expect: holds, complete, 1 cases
+theorem progression (a : Nat → Rat) (h : ∀ n, a (n + 2) - a (n + 1) = a (n + 1) - a n)
+    (h₁ : a 1 = 700) (h₂ : a 9 = 900) : a 5 = 800 := sorry
+
+-- expect: refuted; a 0 = 499
+theorem mean_of_neighbours (a : Nat → Rat) (h : ∀ n, 2 * a (n + 1) = a n + a (n + 2))
+    (h₁ : a 1 = 500) (h₂ : a 3 = 502) : a 10 = 510 := sorry
+
+-- expect: holds, complete
+theorem shifted_argument (f : Rat → Rat) (h : ∀ x, f (3 - x / 2) = x ^ 2) : f 103 = 40000 := sorry
+
+-- Only odd arguments are given.
+-- expect: holds, incomplete
+theorem odd_arguments (f : Int → Int) (h : ∀ x, f (2 * x + 1) = 0) : f 1 = 0 := sorry

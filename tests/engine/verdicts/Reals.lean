@@ -67,3 +67,9 @@ theorem compound : Filter.Tendsto (fun n : ℕ => (1 + 1 / n : ℝ) ^ n) Filter.
 
 -- expect: unknown
 theorem harmonic : Summable fun n : ℕ => 1 / (n : ℝ) := sorry
+
+-- expect: holds, complete, 1 cases
+theorem two_values (f : ℝ → ℝ) (h : f 1 + f 2 = 700) (k : f 1 - f 2 = √2) : 350 < f 1 := sorry
+
+-- expect: refuted; f 1 = 1; f (f 1) = 1
+theorem nested_values (f : ℝ → ℝ) (h : f (f 1) = 1) (k : f 1 ^ 2 = f 1) : f 1 = 0 := sorry
