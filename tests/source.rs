@@ -113,10 +113,9 @@ fn only_its_entry_spells_the_name_of_an_operation() {
     for (path, source) in files("src", "rs") {
         let code = source.split("#[cfg(test)]").next().unwrap();
         let spelt = names.iter().find(|name| code.contains(*name));
-        assert!(
-            path.starts_with("ops/") || spelt.is_none(),
-            "{path} has {spelt:?}"
-        );
+        // A real number is printed with Lean's own names.
+        let may_spell = path.starts_with("ops/") || path == "real/print.rs";
+        assert!(may_spell || spelt.is_none(), "{path} has {spelt:?}");
     }
 }
 
