@@ -18,6 +18,8 @@ use crate::value::{Cause, Eval, Interval, Restrictions, Value};
 const FEW: usize = 4;
 /// With no cap, a value with more recursive constructors is taken as a sign that there is no bound.
 const MOST_NODES: u32 = 256;
+/// The same while nothing has been found. A true `∀` always gets this far, at a cubic cost.
+const MOST_NODES_AT_FIRST: u32 = 64;
 /// The most choices among rules that lead to one value.
 const MOST_RULES: u32 = 256;
 /// The work of one choice, and of looking at one unknown to make it.
@@ -69,7 +71,7 @@ impl<'v, 's, 'a> Search<'v, 's, 'a> {
             credit,
             reward: 0,
             is_hasty: false,
-            most_nodes: MOST_NODES,
+            most_nodes: MOST_NODES_AT_FIRST,
             is_truncated: false,
             restrictions: Restrictions::default(),
         }
@@ -151,6 +153,7 @@ impl<'v, 's, 'a> Search<'v, 's, 'a> {
                 return Ok(Continue(()));
             };
             self.credit = self.credit.saturating_add(self.reward);
+            self.most_nodes = self.most_nodes.max(MOST_NODES);
             return (self.visitor)(solver, value, size);
         }
         let rule = solver.store.goals().find(|(_, own)| {

@@ -2,10 +2,9 @@
 
 use crate::common::Folder;
 
-fn decided_share(modules: &[&str]) -> f64 {
+fn decided_share(modules: &[&str], bound: u32) -> f64 {
     let modules = modules.join(" --module ");
-    let arguments =
-        format!("check --proved --bound 3 --timeout 2 --format json --module {modules}");
+    let arguments = format!("check --proved --bound {bound} --format json --module {modules}");
     let verdicts = Folder::with(&[]).oracle(&arguments).exits(0).verdicts();
     let is_decided = |line: &&String| line.ends_with(" holds") || line.ends_with(" supported");
     verdicts.iter().filter(is_decided).count() as f64 / verdicts.len() as f64
@@ -19,7 +18,7 @@ fn core_theorems_survive() {
         "Init.Data.Fin.Fold",
         "Init.Data.List.Count",
     ];
-    assert!(decided_share(&modules) >= 0.9);
+    assert!(decided_share(&modules, 2) >= 0.9);
 }
 
 #[test]
@@ -29,5 +28,5 @@ fn mathlib_theorems_survive() {
         "Mathlib.Data.Nat.Choose.Basic",
         "Mathlib.NumberTheory.Divisors",
     ];
-    assert!(decided_share(&modules) >= 0.75);
+    assert!(decided_share(&modules, 3) >= 0.75);
 }

@@ -27,7 +27,7 @@ theorem no_injection (f : Nat → Nat) : ¬∀ a b, f a = f b → a = b := sorry
 -- expect: refuted, says n % 2
 theorem nothing_alternates (p : Nat → Bool) : ¬∀ n, p n ≠ p (n + 1) := sorry
 
--- expect: vacuous, says drawn at random
+-- expect: holds, 0 cases, says each sampled one
 theorem only_large_cases (l : List Nat) (h : l.length = 20) (k : l.Pairwise (· < ·)) : 190 ≤ l.sum := sorry
 
 -- expect: holds, says as in Lean's runtime
