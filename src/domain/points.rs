@@ -2,12 +2,12 @@
 //! `ℂ`, tuples, vectors, matrices, and subtypes of these. A point is as large as its largest coordinate.
 
 use super::{Functions, Inductive, Rationals, Reals, Wrapper, field_domain};
-use crate::value::{Context, Domain, Eval, Value};
+use crate::value::{Cause, Context, Domain, Eval, Value};
 
 const MOST_ARGUMENTS: usize = 32;
 
 /// Gives each coordinate, and gets the one that it replaces, if any.
-type Source<'s> = dyn FnMut(Option<&Value>) -> Value + 's;
+type Source<'s> = dyn FnMut(Option<&Value>) -> Option<Value> + 's;
 
 struct Builder<'s> {
     source: &'s mut Source<'s>,
@@ -32,7 +32,8 @@ impl Builder<'_> {
     ) -> Eval<Option<Value>> {
         cx.spend(1)?;
         if domain.of_kind::<Reals>().is_some() || domain.of_kind::<Rationals>().is_some() {
-            return Ok(match (self.source)(old) {
+            // A dependent field may have more coordinates here than it had where they were counted.
+            return Ok(match (self.source)(old).ok_or(Cause::Inconclusive)? {
                 Value::Real(own, _) if self.checks == Checks::All => {
                     cx.admitted(domain, vec![own.into()])?.pop()
                 }
@@ -90,7 +91,7 @@ pub fn coordinates(cx: &mut Context, domain: &Domain, point: Option<&Value>) -> 
     let mut found = Vec::new();
     let source = &mut |old: Option<&Value>| {
         found.push(old.cloned().unwrap_or(Value::Int(0)));
-        found[found.len() - 1].clone()
+        found.last().cloned()
     };
     let is_point = Builder {
         source,
@@ -108,7 +109,7 @@ pub fn point(
     coordinates: &mut dyn Iterator<Item = Value>,
 ) -> Eval<Option<Value>> {
     Builder {
-        source: &mut |_| coordinates.next().unwrap_or_default(),
+        source: &mut |_| coordinates.next(),
         checks: Checks::All,
     }
     .build(cx, domain, None)
@@ -121,7 +122,7 @@ pub fn unknown_point(
     coordinates: &mut dyn Iterator<Item = Value>,
 ) -> Eval<Option<Value>> {
     Builder {
-        source: &mut |_| coordinates.next().unwrap_or_default(),
+        source: &mut |_| coordinates.next(),
         checks: Checks::Conditions,
     }
     .build(cx, domain, None)

@@ -60,6 +60,15 @@ impl Wrapper {
         Ok(listing)
     }
 
+    /// Whether the number after `bound` is a member. That spares counting a large type, such as `Char`.
+    fn has_next(&self, cx: &mut Context, bound: u64) -> Eval<bool> {
+        let next = cx.apart(|cx| self.admits(cx, &bound.saturating_add(1).into()));
+        next.map_or_else(
+            |stop| stop.unless_fatal(false),
+            |own| Ok(own.if_exact() == Some(true)),
+        )
+    }
+
     fn name(&self) -> &str {
         &self.structure.declaration.name
     }
@@ -112,7 +121,9 @@ impl Kind for Wrapper {
             false => self.list_plainly(cx, bound)?,
         };
         // A condition such as `x ∈ s` can make it finite.
-        if !listing.complete && bound.is_some() && is_number {
+        if let (false, true, Some(bound)) = (listing.complete, is_number, bound)
+            && !self.has_next(cx, bound)?
+        {
             listing.complete = cx.try_count(&domain)? == Some(listing.values.len());
         }
         Ok(listing)

@@ -87,10 +87,11 @@ fn single(number: f32) -> Value {
     u64::from(if number.is_nan() { f32::NAN } else { number }.to_bits()).into()
 }
 
-/// C's function of this name, at one width. One of a single argument ignores the second.
+/// C's function of this name, at one width. One of a single argument ignores the second. Rust computes
+/// `asinh`, `acosh`, `atanh` and `cbrt` in its own way, so those are left out.
 macro_rules! from_c {
     ($name:expr, $x:expr, $y:expr) => {
-        from_c!($name, $x, $y; sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 log2 log10 cbrt ceil floor round)
+        from_c!($name, $x, $y; sin cos tan asin acos atan sinh cosh tanh exp exp2 log2 log10 ceil floor round)
     };
     ($name:expr, $x:expr, $y:expr; $($method:ident)*) => {
         match $name {

@@ -62,7 +62,7 @@ fn is_polynomial(term: &Term) -> bool {
 }
 
 impl Plan {
-    fn read_by(&self, step: &Step) -> BTreeSet<usize> {
+    pub(super) fn read_by(&self, step: &Step) -> BTreeSet<usize> {
         let own = match step {
             Step::Fix(_, own) | Step::Draw(_, own) | Step::Test(own) => own.term.free_variables(),
             Step::Loop(variable, _) => self.domains[*variable].term.free_variables(),

@@ -34,6 +34,9 @@ pub struct Plan {
     /// For each variable.
     pub demands: Vec<Option<Demand>>,
     pub equations: Vec<Option<Equations>>,
+    /// The variables on which the type of a searched one depends. A value that was drawn for that
+    /// one is a member of its type only while these stay as they were.
+    pub pinned: BTreeSet<usize>,
     /// All hypotheses as one proposition.
     pub hypotheses: Expr,
     pub conclusion: Expr,
@@ -146,6 +149,7 @@ impl Plan {
             steps: planner.steps(claim),
             demands: Vec::new(),
             equations: Vec::new(),
+            pinned: BTreeSet::new(),
             hypotheses: planner.expr(all.unwrap_or(Term::Bool(true))),
             conclusion: planner.expr(prepare(&claim.conclusion.term())),
             variables: planner.variables,
@@ -161,6 +165,14 @@ impl Plan {
             ))
         });
         (plan.demands, plan.equations) = loops.map(Option::unwrap_or_default).unzip();
+        for step in plan.steps.iter().rev() {
+            if matches!(step, Step::Loop(..))
+                || matches!(step, Step::Fix(own, _) if plan.pinned.contains(own))
+            {
+                let read = plan.read_by(step);
+                plan.pinned.extend(read);
+            }
+        }
         plan
     }
 

@@ -1,6 +1,6 @@
 //! The real roots of a polynomial in one variable. Its coefficients come lowest first.
 
-use dashu_base::{Abs, BitTest};
+use dashu_base::{Abs, BitTest, Gcd};
 use dashu_ratio::RBig;
 use itertools::Itertools;
 
@@ -113,11 +113,9 @@ impl Calculator<'_, '_> {
             }
             return Ok(others);
         }
-        let used = || (1..=degree).filter(|at| !is_blank(&monic[*at]));
+        let used = (1..=degree).filter(|at| !is_blank(&monic[*at]));
         // A polynomial in a power of x is solved for that power.
-        let step = (2..=degree)
-            .rev()
-            .find(|step| used().all(|at| at % step == 0));
+        let step = used.reduce(|a, b| a.gcd(b)).filter(|own| *own > 1);
         Ok(match (monic, step) {
             ([_], _) => Vec::new(),
             ([constant, _], _) => vec![-constant],

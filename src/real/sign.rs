@@ -8,6 +8,7 @@ use dashu_ratio::RBig;
 use super::enclose::FIRST_PRECISION;
 use super::enclosure::Enclosure;
 use super::form::{Kind, bits, ratio};
+use super::separation::Height;
 use super::{Calculator, Real, TOO_LARGE, Work};
 
 /// Any two algebraic numbers within these limits are compared exactly, and soon.
@@ -159,9 +160,11 @@ impl Calculator<'_, '_> {
 
     /// Whether it can be kept in a sorted collection, where a comparison has no way to fail.
     pub fn is_tame(x: &Real) -> bool {
-        let is_small =
-            || x.degree() <= LARGEST_TAME_DEGREE && x.height().upper <= LARGEST_TAME_HEIGHT;
-        !x.summary().is_transcendental && (x.prime_radicals().is_some() || is_small())
+        let is_small = || {
+            let Height { upper, lower } = x.height();
+            x.degree() <= LARGEST_TAME_DEGREE && upper.max(lower) <= LARGEST_TAME_HEIGHT
+        };
+        x.as_rational().is_some() || (!x.summary().is_transcendental && is_small())
     }
 
     /// A simple number strictly between two, of which the first is less. A missing one is infinite.
@@ -197,7 +200,12 @@ impl Calculator<'_, '_> {
                 high.clone().unwrap_or_else(|| beyond(&low, 1)),
             );
             if low < high {
-                return Ok(RBig::simplest_in(low, high).into());
+                // `simplest_in` takes an upper end of 0 for positive, and would answer with that end.
+                return Ok(match high.is_zero() {
+                    true => -RBig::simplest_in(high, -low),
+                    false => RBig::simplest_in(low, high),
+                }
+                .into());
             }
             precision *= 4;
             if precision > self.most_bits {

@@ -12,7 +12,7 @@ use crate::eval::{Code, Machine, Runtime};
 use crate::export::Term;
 use crate::ops::Transfer;
 use crate::plan::{Region, Step};
-use crate::value::{Cause, Eval, Stop, Value};
+use crate::value::{Answer, Cause, Eval, Stop, Value};
 
 /// How far a coordinate may move when it is rounded, as a share of its size.
 const ROUNDINGS: [f64; 6] = [0.2, 1e-2, 1e-4, 1e-6, 1e-9, 1e-13];
@@ -123,6 +123,11 @@ fn pairs(machine: &mut Machine, sides: &[Code; 2], assignment: &[Value]) -> Eval
         .value)
 }
 
+fn can_move(region: &Region, variable: usize) -> bool {
+    region.claim.variables[variable].binder.ty.has_coordinates()
+        && !region.plan.pinned.contains(&variable)
+}
+
 pub struct Descent<'a> {
     region: &'a Region<'a>,
     equations: Vec<[Code; 2]>,
@@ -131,11 +136,10 @@ pub struct Descent<'a> {
 }
 
 impl<'a> Descent<'a> {
-    /// Nothing if no variable that is searched has coordinates.
+    /// Nothing if no variable that is searched can move.
     pub fn new(runtime: &Runtime, region: &'a Region<'a>) -> Option<Self> {
         let plan = &region.plan;
-        plan.searched()
-            .find(|own| region.claim.variables[*own].binder.ty.has_coordinates())?;
+        plan.searched().find(|own| can_move(region, *own))?;
         let lower = |term: &Term| runtime.lower(term, &plan.variables);
         let tests = plan.steps.iter().filter_map(|step| match step {
             Step::Test(own) => Some(Distance::new(&lower, &own.term, true)),
@@ -154,46 +158,41 @@ impl<'a> Descent<'a> {
         })
     }
 
-    /// The assignment with these coordinates, in which any other variable that is searched stays as at `start`.
+    /// The assignment with these coordinates, in which any other variable that is searched stays as at
+    /// `start`. It is exact if each point surely belongs to its type.
     fn assign(
         &self,
         machine: &mut Machine,
         start: &[Value],
         numbers: &mut dyn Iterator<Item = Value>,
-    ) -> Eval<Vec<Value>> {
-        let (plan, mut assignment) = (&self.region.plan, start.to_vec());
+    ) -> Eval<Answer<Vec<Value>>> {
+        let (plan, mut assignment, mut exact) = (&self.region.plan, start.to_vec(), true);
         for step in &plan.steps {
             match step {
                 Step::Fix(own, value) => {
                     assignment[*own] = machine.run(&value.code, &assignment)?.value
                 }
-                Step::Loop(own, _)
-                    if self.region.claim.variables[*own]
-                        .binder
-                        .ty
-                        .has_coordinates() =>
-                {
-                    let domain = machine.run(&plan.domains[*own].code, &assignment)?.value;
+                Step::Loop(own, _) if can_move(self.region, *own) => {
+                    let domain = machine
+                        .run(&plan.domains[*own].code, &assignment)?
+                        .into_part(&mut exact);
                     let made = machine.compute(|cx| {
                         match coordinates(cx, domain.as_domain()?, None)?.is_empty() {
                             true => Ok(Some(start[*own].clone())),
                             false => point(cx, domain.as_domain()?, numbers),
                         }
                     });
-                    assignment[*own] = made?.value.ok_or_else(Stop::undefined)?;
+                    assignment[*own] = made?.into_part(&mut exact).ok_or_else(Stop::undefined)?;
                 }
                 _ => {}
             }
         }
-        Ok(assignment)
+        Ok(Answer::exactly(assignment).given(exact))
     }
 
     fn assign_floats(&self, machine: &mut Machine, start: &[Value], x: &[f64]) -> Eval<Vec<Value>> {
-        self.assign(
-            machine,
-            start,
-            &mut x.iter().copied().map(Value::Approximate),
-        )
+        let floats = &mut x.iter().copied().map(Value::Approximate);
+        Ok(self.assign(machine, start, floats)?.value)
     }
 
     /// The two sides of each equation between numbers.
@@ -281,7 +280,7 @@ impl<'a> Descent<'a> {
             x.push(sign * scale * (4.0 * rng.f64() - 2.5).exp());
             Value::Approximate(x[x.len() - 1])
         });
-        self.assign(machine, start, &mut random)?;
+        let _ = self.assign(machine, start, &mut random)?;
         let (best, (stage, _)) =
             minimise(x, |x| match self.score(machine, start, x, round % 2 == 1) {
                 Ok((stage, distance)) if !distance.is_nan() => Some((stage, distance)),
@@ -312,8 +311,12 @@ impl<'a> Descent<'a> {
                 .collect::<Option<Vec<_>>>()
         };
         let all = ROUNDINGS.into_iter().filter_map(near).dedup();
-        all.filter_map(|own| self.assign(machine, start, &mut own.into_iter()).ok())
-            .collect()
+        all.filter_map(|own| {
+            self.assign(machine, start, &mut own.into_iter())
+                .ok()?
+                .if_exact()
+        })
+        .collect()
     }
 }
 

@@ -14,7 +14,7 @@ use crate::limits::Budget;
 use crate::plan::{Cases, Region};
 use crate::program::Literals;
 use crate::solve::{self, Dice, Hunt, Seed, Wanted};
-use crate::value::{Cause, Domain, Eval, Goal, Value};
+use crate::value::{Answer, Cause, Domain, Eval, Goal, Value};
 
 /// A claim about numbers alone gets so many hunts. Any other gets as many as the budget allows.
 const HUNTS_FOR_NUMBERS: u64 = 192;
@@ -301,8 +301,9 @@ impl<'a> Hunter<'a> {
         let end = self.spent + self.work_limit * BUDGETS_TO_SHRINK;
         // What failed to help before the last success is tried last.
         let mut start = 0;
-        while let Some(simpler) =
-            self.within_limits(|_, m| Ok(m.compute(|cx| cx.simpler(domain, &case))?.value))
+        while let Some(simpler) = self
+            .within_limits(|_, m| m.compute(|cx| cx.simpler(domain, &case)))
+            .and_then(Answer::if_exact)
         {
             let order = (start..simpler.len()).chain(0..start.min(simpler.len()));
             let found = order

@@ -268,10 +268,19 @@ impl<'w, 'o> Walker<'w, 'o> {
         exact: &mut bool,
     ) -> Eval<Vec<Values>> {
         let variable = step.variable().ok_or_else(Stop::undefined)?;
-        if let (Step::Loop(..), Mode::Replay(assignment)) = (step, &self.mode) {
-            return Ok(vec![Values::fixed(vec![assignment[variable].clone()])]);
-        }
         let region = self.layer.region;
+        let kept = match self.mode {
+            Mode::Replay(assignment) if let Step::Loop(..) = step => Some(&assignment[variable]),
+            Mode::Hunt(assignment)
+                if !matches!(step, Step::Fix(..)) && region.plan.pinned.contains(&variable) =>
+            {
+                Some(&assignment[variable])
+            }
+            _ => None,
+        };
+        if let (Step::Loop(..), Some(own)) = (step, kept) {
+            return Ok(vec![Values::fixed(vec![own.clone()])]);
+        }
         let domain = self
             .evaluate(&region.plan.domains[variable])?
             .into_part(exact);
@@ -310,6 +319,7 @@ impl<'w, 'o> Walker<'w, 'o> {
             cx.admitted(domain, candidates)
         });
         let mut admitted = admitted?.into_part(exact);
+        admitted.retain(|value| kept.is_none_or(|own| own == value));
         if let (Some(ends), false) = (
             region.axes[variable].ends,
             matches!(self.mode, Mode::Hunt(_)),

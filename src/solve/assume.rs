@@ -254,8 +254,13 @@ impl<'s> Solver<'s, '_> {
         } {
             if changed.binary_search(&id).is_ok() {
                 let sym = Sym::Unknown(id);
-                let bounds = match (self.whole(&sym)?, self.store.follow(&sym)) {
-                    (Some(value), _) if value.is_ground() => Bounds::exactly(&value),
+                let mut value = self.whole(&sym)?.filter(Value::is_ground);
+                if value.is_some() && self.store[id].state.shape.is_some() {
+                    // Its parts are about to be forgotten, and with them the conditions of their types.
+                    value = self.if_exact(|solver| solver.fill(&sym))?.flatten();
+                }
+                let bounds = match (value, self.store.follow(&sym)) {
+                    (Some(value), _) => Bounds::exactly(&value),
                     (_, Sym::Unknown(same)) => self.store.bounds(*same).clone(),
                     _ => continue,
                 };

@@ -12,12 +12,20 @@ pub struct Survey {
     pub open: Vec<usize>,
     /// How many recursive constructors it has.
     pub nodes: u32,
+    /// How many parts were looked at. A part that is shared counts each time.
+    pub parts: u64,
 }
+
+/// A survey that has looked at more parts is unfinished.
+pub const MOST_SURVEYED: u64 = 1 << 20;
 
 impl Solver<'_, '_> {
     /// The least size that the value can still have. `docs/search.md` defines the sizes.
     pub fn survey(&self, sym: &Sym, survey: &mut Survey) -> u64 {
-        let Sym::Unknown(id) = *sym else { return 0 };
+        survey.parts += 1;
+        let (&Sym::Unknown(id), ..=MOST_SURVEYED) = (sym, survey.parts) else {
+            return 0;
+        };
         let unknown = &self.store[id];
         let mut inner =
             |part: &Sym| stacker::maybe_grow(1 << 16, 1 << 20, || self.survey(part, survey));

@@ -157,8 +157,7 @@ pub fn hunt(machine: &mut Machine, wanted: Wanted, hunt: Hunt) -> Eval<Option<Va
         found = Some(value);
         Ok(Break(End::Stopped))
     };
-    // What is found is judged afresh, so it does not matter whether all was exact.
-    let _ = Solver::run(machine, Mode::Commit, |solver| {
+    let search = Solver::run(machine, Mode::Commit, |solver| {
         (solver.dice, solver.seed) = (Some(hunt.dice), hunt.seed);
         (solver.is_lazy, solver.fuel) = (hunt.is_lazy, GOAL_FUEL);
         if let Some(root) = wanted.pose(solver, hunt.room)? {
@@ -168,7 +167,8 @@ pub fn hunt(machine: &mut Machine, wanted: Wanted, hunt: Hunt) -> Eval<Option<Va
         }
         Ok(())
     })?;
-    Ok(found)
+    // The hypotheses are judged afresh, but not the conditions of the value's type.
+    Ok(found.filter(|_| search.exact))
 }
 
 /// How many tables a [`Seed`] can give to a value of the domain.

@@ -6,12 +6,13 @@ use dashu_int::IBig;
 
 use super::agenda::{Finding, GOAL_FUEL, Goal};
 use super::bounds::Bounds;
-use super::fill::Survey;
+use super::fill::{MOST_SURVEYED, Survey};
 use super::solver::Solver;
 use super::store::Form;
 use super::sym::Sym;
 use crate::domain::{Inductive, field_domain};
 use crate::eval::Code;
+use crate::limits::Limit;
 use crate::value::{Cause, Eval, Interval, Restrictions, Value};
 
 /// So few values are tried one by one, and more are halved.
@@ -136,7 +137,10 @@ impl<'v, 's, 'a> Search<'v, 's, 'a> {
         let size = solver.survey(&self.root, &mut survey);
         solver
             .machine
-            .charge(SURVEY_COST * solver.store.len() as u64);
+            .charge(SURVEY_COST * survey.parts.max(solver.store.len() as u64));
+        if survey.parts > MOST_SURVEYED {
+            return Err(Limit::CollectionSize.into());
+        }
         if solver.cap.is_some_and(|cap| size > cap) {
             self.is_truncated = true;
             return Ok(Continue(()));

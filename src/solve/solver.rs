@@ -147,6 +147,17 @@ impl<'s, 'a> Solver<'s, 'a> {
         Ok(answer.into_part(&mut self.exact))
     }
 
+    /// As [`Self::attempt`], for work that needs the solver itself.
+    pub fn if_exact<T>(&mut self, work: impl FnOnce(&mut Self) -> Eval<T>) -> Eval<Option<T>> {
+        let outer = std::mem::replace(&mut self.exact, true);
+        let result = work(self);
+        let exact = std::mem::replace(&mut self.exact, outer);
+        result.map_or_else(
+            |stop| stop.unless_fatal(None),
+            |own| Ok(exact.then_some(own)),
+        )
+    }
+
     /// Work that the solver can do without, if it fails or is inexact.
     pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Context) -> Eval<T>) -> Eval<Option<T>> {
         self.machine

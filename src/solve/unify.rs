@@ -9,6 +9,8 @@ use crate::value::{Context, Eval, Value};
 
 /// Heavier values are left for the evaluator to compare, as it alone can stop at a limit.
 const HEAVIEST_COMPARED: u64 = 1 << 10;
+/// The parts that the occurs check looks at. A cycle that it misses ends at a limit.
+const OCCURRENCES_SOUGHT: usize = 32;
 
 /// The constructor of a value and its fields. A list has two, as in Lean.
 fn constructor(sym: &Sym) -> Option<(usize, Vec<Sym>)> {
@@ -54,7 +56,7 @@ impl Solver<'_, '_> {
                     && (other.known().is_none() || self.needs_size(id))
                     && let Some((tag, _)) = constructor(other) =>
             {
-                match self.refine(id, tag)? {
+                match !self.occurs(id, other) && self.refine(id, tag)? {
                     true => self.unify_all([(left.clone(), right.clone())])?,
                     false => Finding::Impossible,
                 }
@@ -106,6 +108,21 @@ impl Solver<'_, '_> {
             }
         }
         Ok(finding)
+    }
+
+    /// Whether the unknown is among the first parts of the value, which it then cannot equal.
+    fn occurs(&self, id: usize, value: &Sym) -> bool {
+        let mut parts = vec![value];
+        for _ in 0..OCCURRENCES_SOUGHT {
+            match parts.pop().map(|own| self.store.follow(own)) {
+                None => break,
+                Some(Sym::Unknown(own)) if *own == id => return true,
+                Some(Sym::Data(_, fields)) => parts.extend(fields.iter()),
+                Some(Sym::Cons(fields)) => parts.extend(fields.iter()),
+                Some(_) => {}
+            }
+        }
+        false
     }
 
     fn needs_size(&self, id: usize) -> bool {

@@ -54,9 +54,12 @@ def asEquivalence? (s : Expr) (parts : Array Expr) : MetaM (Option (Array Expr �
       let some outside ← consequence? s second true | return none
       lambdaBoundedTelescope inside 1 fun xs holds => do
         let opposed ← mkForallFVars xs (mkIff (mkNot holds) (outside.beta xs))
-        let proved ← observing? <| withDefault <| LeanOracle.Bridge.prove opposed #[] `(tactic| (
-          intros
-          first | (simp only [Classical.not_forall, Classical.not_not, exists_prop]; done) | grind))
+        -- The proof must not use the hypotheses, as these two are about to be dropped.
+        let (context, instances, _) ← removeUnused (← getLCtx).getFVars (collectFVars {} opposed)
+        let proved ← observing? <| withLCtx context instances <| withDefault <|
+          LeanOracle.Bridge.prove opposed #[] `(tactic| (
+            intros
+            first | (simp only [Classical.not_forall, Classical.not_not, exists_prop]; done) | grind))
         let some proof := proved | return none
         if (← assumption? proof).isSome then return none
         let member := mkAppN (← asFunction s) xs

@@ -86,6 +86,23 @@ private def holdsByDefinition (law : Expr) : MetaM Bool :=
   forallTelescope law fun _ body => (body.iff? <|> body.eq?.map (·.2)).elim (pure false)
     fun (left, right) => isDefEq left right
 
+/-- The default value of an operation, if the `laws` leave it no other: they give its value outright or
+by recursion on a number, and the default obeys them. A default alone binds no instance. -/
+private def byForcedDefault? (type : Expr) (parts : Array Part) (laws : Array Expr) (part : Part) :
+    MetaM (Option Expr) := do
+  let some value ← byDefault? type parts part.name | return none
+  let defining ← laws.filterM fun law => forallTelescope law fun _ body => do
+    let some (left, right) := body.iff? <|> body.eq?.map (·.2) | return false
+    let left ← whnf left
+    let arguments := left.getAppArgs
+    if left.getAppFn != part.x || arguments.any fun own => parts.any (own.containsFVar ·.x.fvarId!) then
+      return false
+    let onCarrier ← arguments.allM fun own => return (← whnf (← inferType own)).isFVar
+    return !onCarrier ||
+      (arguments.all (·.isFVar) && arguments.allDiff && (← whnf right).getAppFn != part.x)
+  let isObeyed ← defining.allM fun law => holdsByDefinition (law.replaceFVar part.x value)
+  return if isObeyed && !defining.isEmpty then value else none
+
 /-- Runs `k` where the operations of an instance of `type` are variables. -/
 def withFlattened (type : Expr) (k : Flattened → ExportM α) : ExportM α := do
   let type ← whnf type
@@ -93,13 +110,15 @@ def withFlattened (type : Expr) (k : Flattened → ExportM α) : ExportM α := d
     let erased ← parts.filterM fun part => return (← kindOfValue part.x).isErased
     let laws ← erased.mapM (inferType ·.x)
     let mut (operations, computed, values) := (#[], #[], (#[] : Array (Expr × Expr)))
-    for { name, x, isLibrary } in parts do
+    let libraryLaws ← (erased.filter (·.isLibrary)).mapM (inferType ·.x)
+    for part@{ name, x, isLibrary } in parts do
       if erased.any (·.x == x) then
         -- A proof that carried its proposition would double the term at each level of the class.
         let type ← inferType x
         values := values.push (x, ← if ← isProp type then pure (mkConst ``True.intro) else mkSorry type false)
       else if !isLibrary then operations := operations.push x
-      else if let some own ← byDefault? type parts name then values := values.push (x, own)
+      else if let some own ← byForcedDefault? type parts libraryLaws part then
+        values := values.push (x, own)
       else if let some (own, text) ← (byRepetition? parts name).run then
         (values, computed) := (values.push (x, own), computed.push s!"{name} := {text}")
       else if let some own ← byLaw? laws x then

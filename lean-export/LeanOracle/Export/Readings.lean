@@ -45,8 +45,10 @@ private partial def withValues (f result : Expr) (arity : Nat) (terms : Array Ex
 /-- Readings at the same point have the same value. -/
 private def agreements (readings : Array Reading) : MetaM (Array Expr) :=
   readings.zipIdx.flatMapM fun (own, index) => (readings.extract 0 index).filterMapM fun earlier => do
-    let areApart := (own.arguments.zip earlier.arguments).any fun (a, b) =>
-      a.int?.isSome && b.int?.isSome && a.int? != b.int?
+    let areApart ← (own.arguments.zip earlier.arguments).anyM fun (a, b) => do
+      let type ← libraryHead? (← inferType a)
+      return a.int?.isSome && b.int?.isSome && a.int? != b.int? &&
+        type.any [``Nat, ``Int, ``Rat, `Real, `Complex].contains
     if areApart then return none
     mkArrow (← sameArguments own.arguments earlier.arguments) (← mkEq own.value earlier.value)
 

@@ -66,3 +66,20 @@ theorem shifted_argument (f : Rat → Rat) (h : ∀ x, f (3 - x / 2) = x ^ 2) : 
 -- Only odd arguments are given.
 -- expect: holds, incomplete
 theorem odd_arguments (f : Int → Int) (h : ∀ x, f (2 * x + 1) = 0) : f 1 = 0 := sorry
+
+-- A hunt must not change a variable on which the type of another depends.
+-- expect: holds
+theorem below_a_fraction (x : Rat) (i : Fin x.floor.toNat) : (i.1 : Rat) < x := sorry
+
+-- expect: holds
+theorem below_a_solution (x : Rat) (h : x * x = 4) (y : {t : Rat // t < x}) : y.1 < x := sorry
+
+-- expect: holds
+theorem below_a_member (l : List Nat) (n : Nat) (h : n ∈ l) (i : Fin n) : i.1 < n := sorry
+
+-- A small fraction meets this condition up to the cut-off.
+-- expect: unknown
+theorem inexact_member (x : {t : Rat // ∀ n : Nat, t * (n : Rat) ≤ 1}) : x.1 ≤ 0 := sorry
+
+-- expect: holds, complete
+theorem left_of_zero : 1 = 0 ∨ ∀ x : Rat, 0 ≤ x * x := sorry

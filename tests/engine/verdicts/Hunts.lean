@@ -69,3 +69,13 @@ theorem odd_commutes (α : Type) [Loop α] (h : ∀ a : α, a * a = Loop.unit �
 
 -- expect: refuted; α = Fin 2
 theorem less_is_irreflexive_or_full (α : Type) [LT α] (a b : α) (h : a < a) : b < b := sorry
+
+-- 1009 meets this condition up to the cut-off, and is no member.
+-- expect: unknown
+theorem doubtful_member (s : {n : Nat // ∀ m, m > n → m ^ 2 % 1009 ≠ 0 ∨ n < 1000}) : s.val < 1000 := sorry
+
+class Quotients (α : Type) extends Mul α, Inv α, Div α where
+  div := fun a b => mul a (inv b)
+
+-- expect: refuted
+theorem default_is_no_law (α : Type) [Quotients α] (a b : α) : a / b = a * b⁻¹ := sorry

@@ -8,7 +8,8 @@ theorem golden (x : ℝ) (h : x ^ 2 = x + 1) : 0 < x := sorry
 -- expect: holds, complete, 1 cases
 theorem quintic (x : ℝ) (h : x ^ 5 + x = 3) : x ^ 6 = 3 * x - x ^ 2 := sorry
 
--- expect: holds, complete, 1 cases
+-- The second root is 0 there.
+-- expect: refuted; x = -600
 theorem under_roots (x : ℝ) (h : √(x + 700) - √(x - 100) = 10) : x = 1325 := sorry
 
 -- expect: holds, complete, 1 cases

@@ -69,3 +69,14 @@ inductive Path : Fin 4 → Fin 4 → Type
 
 -- expect: holds, complete, 8 cases
 theorem inhabited_paths (a b : Fin 4) (h : Nonempty (Path a b)) : a.val % 2 = b.val % 2 := sorry
+
+def IsOnly (l : List {x : Nat // x % 2 = 0}) (k : Nat) : Prop :=
+  match l with | [x] => x.val = k | _ => False
+
+-- expect: holds, complete
+theorem no_odd_member : ¬∃ l, IsOnly l 3 ∨ IsOnly l 5 := sorry
+
+inductive Fork | tip | fork (left right : Fork)
+
+-- expect: holds, complete
+theorem no_part_of_itself : ¬∃ t : Fork, t = .fork t t := sorry

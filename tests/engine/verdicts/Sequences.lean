@@ -41,3 +41,8 @@ theorem large_divisors : ∃ d, 1 < d ∧ d < 2 ^ 40 ∧ d ∣ 2147483659 * 2147
 
 -- expect: holds, complete, 13 cases
 theorem finitely_many (l : List Nat) (h : l.length ≤ 2) (k : ∀ x ∈ l, x < 3) : l.sum ≤ 4 := sorry
+
+-- The two implications are opposed only by virtue of each other, so they define nothing.
+-- expect: holds
+theorem opposed_by_chance (s : Nat → Prop) (n : Nat) (h₁ : ∀ x, s x → x < 3) (h₂ : ∀ x, ¬s x → n ≤ x)
+    (h₃ : ¬s 3) (h₄ : 3 ≤ n) : n = 3 := sorry
