@@ -25,7 +25,7 @@ fn ours(folder: &Folder, source: &str) -> Option<f64> {
     folder
         .oracle("export Bug.lean --no-lemmas --out bug.json")
         .exits(0);
-    [1, 3].into_iter().find_map(|budget| {
+    [0.1, 1.0, 3.0].into_iter().find_map(|budget| {
         let names = source
             .split("\ntheorem ")
             .skip(1)
@@ -43,11 +43,18 @@ fn ours(folder: &Folder, source: &str) -> Option<f64> {
     })
 }
 
+/// As [`ours`]. A short first round spares waiting for the statements that the bug leaves true.
 fn theirs(folder: &Folder, source: &str, types: &str) -> Option<f64> {
+    [1, SECONDS]
+        .into_iter()
+        .find_map(|seconds| race(folder, source, types, seconds))
+}
+
+fn race(folder: &Folder, source: &str, types: &str, seconds: u32) -> Option<f64> {
     let (program, statements) = source.split_at(source.find("\ntheorem").unwrap());
     let derived =
         format!("deriving instance Plausible.Arbitrary, Plausible.Shrinkable for {types}");
-    let statements = statements.replace(":= sorry", &format!(":= by race {SECONDS}"));
+    let statements = statements.replace(":= sorry", &format!(":= by race {seconds}"));
     folder.write(
         "Rival.lean",
         [&folder.read("Race.lean"), program, &derived, &statements].join("\n"),
@@ -79,7 +86,9 @@ fn main() {
             continue;
         }
         let correct = folder.read(format!("{name}.lean"));
-        folder.oracle(&format!("check {name}.lean")).exits(0);
+        folder
+            .oracle(&format!("check {name}.lean --budget 0.3"))
+            .exits(0);
         for bug in 1..=bugs {
             let source = correct.replace("bug : Nat := 0", &format!("bug : Nat := {bug}"));
             folder.write("Bug.lean", &source);
