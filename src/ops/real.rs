@@ -91,6 +91,16 @@ operations![
         }
         _ => cx.on_reals(a, |own, [x]| own.gamma(x), |_| f64::NAN),
     }),
+    ENNREAL_INV = op("ENNReal.inv", sig!(A -> A), |cx, a| {
+        // As an `Option`, in which `none` is infinity.
+        let finite = |number| Value::Data(1, vec![number].into());
+        Ok(match a[0].parts().next() {
+            None => finite(Value::Int(0)),
+            Some(own) if cx.equal(own, &Value::Int(0))? => Value::Data(0, Vec::new().into()),
+            Some(own) => finite(inverse(cx, std::slice::from_ref(own))?),
+        })
+    })
+    .instance_of(&["Inv.inv"], &["ENNReal"]),
     COMPLEX_EXP = op("Complex.exp", sig!(Complex -> Complex), |cx, a| {
         let (size, angle) = (
             exp(cx, &[a[0].field(0)?.clone()])?,

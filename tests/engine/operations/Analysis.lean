@@ -17,3 +17,4 @@ restate arcsine := @Real.arcsin_of_one_le
 restate arctangent := @Real.arctan_one
 restate half_turn := @Complex.exp_pi_mul_I
 restate ring_inverse := @Ring.inverse_eq_inv ℝ _
+restate extended_inverse := @ENNReal.inv_le_inv
