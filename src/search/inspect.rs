@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::eval::{Code, Machine};
 use crate::export::{Claim, Form, Formula, Lambda, Subterm, Term, VarId, Variable};
+use crate::ops::Type;
 use crate::value::{Answer, Eval, Stop, Truth, Value};
 
 /// A disjunction that failed in more ways than this is shown only as false.
@@ -185,11 +186,29 @@ impl<'a> Inspector<'a> {
         }
     }
 
+    /// Whether it computes with real numbers, and has no quantifier or set that could be cut off.
+    fn is_numerical(&self, term: &Term) -> bool {
+        let (mut has_reals, mut searches) = (false, false);
+        let reached = self.machine.runtime.program.reached(&[term]);
+        for body in reached.map(|own| &own.body).chain([term]) {
+            body.each_subterm(&mut |own| match own {
+                Term::Forall(_) | Term::Exists(_) => searches = true,
+                Term::Op(op, _) => {
+                    has_reals |= op.signature.contains(&Type::Real);
+                    searches |= op.signature.iter().any(|own| matches!(own, Type::Set(_)));
+                }
+                _ => {}
+            });
+        }
+        has_reals && !searches
+    }
+
     /// Follows the parts that gave the formula its value.
     fn explain(&mut self, formula: &'a Formula, notes: &mut Notes) -> Eval<()> {
         let truth = self.truth(formula)?;
         if !truth.exact {
             notes.cut_off = Some(formula.text.clone());
+            notes.is_numerical = self.is_numerical(&formula.term());
         }
         match &formula.form {
             Form::And(parts) | Form::Or(parts) => {
@@ -261,6 +280,8 @@ pub(super) struct Notes {
     pub values: Vec<(String, String)>,
     /// The innermost proposition of the conclusion whose search was cut off.
     pub cut_off: Option<String>,
+    /// That proposition has no search, and is inexact because it rests on digits.
+    pub is_numerical: bool,
     /// The first hypothesis whose search was cut off.
     pub hypothesis: Option<String>,
 }

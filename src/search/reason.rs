@@ -59,6 +59,10 @@ fn search_in(proposition: Option<&String>) -> String {
 
 /// Every case went the statement's way, as far as it was searched.
 pub fn supported(notes: &Notes) -> String {
+    if let (Some(proposition), true, None) = (&notes.cut_off, notes.is_numerical, &notes.hypothesis)
+    {
+        return format!("the evidence for `{proposition}` is numerical only");
+    }
     let proposition = notes.hypothesis.as_ref().or(notes.cut_off.as_ref());
     format!("{} has no bound, and was cut off", search_in(proposition))
 }
@@ -76,6 +80,10 @@ pub fn suspect(notes: &Notes) -> String {
             "the conclusion is false in a case where `{hypothesis}` held until its search was cut off, \
              which speaks against the statement unless that fails further out; check that case by hand, \
              {SEARCH_FURTHER}"
+        ),
+        (Some(proposition), _) if notes.is_numerical => format!(
+            "the digits of `{proposition}` speak against the statement, but cannot refute it; \
+             compare the values by hand"
         ),
         (proposition, _) => format!(
             "{} was cut off before it found what the statement needs, which may lie further out; \

@@ -20,7 +20,7 @@ const FEW: usize = 4;
 /// With no cap, a value with more recursive constructors is taken as a sign that there is no bound.
 const MOST_NODES: u32 = 256;
 /// The same while nothing has been found. A true `∀` always gets this far, at a cubic cost.
-const MOST_NODES_AT_FIRST: u32 = 64;
+const MOST_NODES_AT_FIRST: u32 = 128;
 /// The most choices among rules that lead to one value.
 const MOST_RULES: u32 = 256;
 /// The work of one choice, and of looking at one unknown to make it.

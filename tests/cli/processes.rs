@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::common::{Folder, Run};
-use crate::{sample, wanted};
+use crate::wanted;
 
 const HANG: &str = r#"#eval show IO Unit from do
   IO.FS.writeFile "pid" s!"{← IO.Process.getPID}\n"
@@ -70,16 +70,20 @@ fn lean_ends_when_we_are_interrupted_or_killed() {
 
 #[test]
 fn an_interrupted_search_prints_what_is_known() {
-    let folder = sample();
+    // No bound that the solver finds can shorten the second search.
+    let endless = "theorem endless (a b : Nat) : a.gcd b ≤ a + b := sorry\n";
+    let source = wanted("quick") + endless + &wanted("waiting");
+    let folder = Folder::with(&[("Long.lean", &source)]);
+    folder.oracle("export Long.lean --out long.json").exits(0);
     folder.write(
         "lean-oracle.toml",
-        "search.bound = 3\nstatement = [{ name = \"*rare\", bound = 1_000_000_000_000 }]",
+        "search.bound = 3\nstatement = [{ name = \"endless\", bound = 1_000_000_000_000 }]",
     );
-    let mut command = folder.command(&["check", "sample.json"]);
+    let mut command = folder.command(&["check", "long.json"]);
     let log = std::fs::File::create(folder.path("log")).unwrap();
     let child = command.stdout(log).stderr(Stdio::piped()).spawn().unwrap();
     wait_until("the long search began", || {
-        folder.read("log").contains("Sample.never")
+        folder.read("log").contains("quick")
     });
     assert!(signal("INT", &child.id().to_string()));
     Run::from(child.wait_with_output().unwrap())
@@ -87,7 +91,7 @@ fn an_interrupted_search_prints_what_is_known() {
         .says("interrupted");
     let log = folder.read("log");
     assert!(
-        log.contains("unknown     Sample.rare") && log.contains("6 statements"),
+        log.contains("unknown     endless") && log.contains("3 statements"),
         "{log}"
     );
 }

@@ -21,7 +21,7 @@ theorem logs_of_negatives (x : ℝ) (h : logb 2 (x - 1) + logb 2 (x + 1) = 3) : 
 -- expect: holds, complete
 theorem heptagon : 8 * cos (π / 7) * cos (2 * π / 7) * cos (3 * π / 7) = 1 := sorry
 
--- expect: supported
+-- expect: supported, says numerical only
 theorem triple_angle : cos 3 = 4 * cos 1 ^ 3 - 3 * cos 1 := sorry
 
 -- expect: holds, complete
@@ -60,7 +60,7 @@ theorem infinite (a : ENNReal) (h : a ≠ 0) : a * a⁻¹ = 1 := sorry
 -- expect: supported
 theorem inverse_squares : ∑' n : ℕ, 1 / (n : ℝ) ^ 2 = π ^ 2 / 6 := sorry
 
--- expect: unknown, says 1.644934
+-- expect: unknown, says 1.644934, says speak against
 theorem inverse_squares_slip : ∑' n : ℕ, 1 / (n : ℝ) ^ 2 = π ^ 2 / 8 := sorry
 
 -- expect: supported
@@ -74,3 +74,6 @@ theorem two_values (f : ℝ → ℝ) (h : f 1 + f 2 = 700) (k : f 1 - f 2 = √2
 
 -- expect: refuted; f 1 = 1; f (f 1) = 1
 theorem nested_values (f : ℝ → ℝ) (h : f (f 1) = 1) (k : f 1 ^ 2 = f 1) : f 1 = 0 := sorry
+
+-- expect: unknown
+theorem nearly_one_member : ({√(3 + 2 * √2), (1 + √2) * 2 ^ ((1 : ℝ) / 10 ^ 100)} : Finset ℝ).card = 2 := sorry
