@@ -71,6 +71,12 @@ impl Kind for Finsupps {
         )
     }
 
+    fn is_infinite(&self, cx: &mut Context) -> Eval<bool> {
+        let Functions { arguments, results } = &self.functions;
+        Ok(results.as_domain()?.is_infinite(cx)?
+            && (arguments.is_inhabited() || !cx.list(arguments, Some(1))?.values.is_empty()))
+    }
+
     fn admits(&self, _: &mut Context, _: &Value) -> Eval<bool> {
         Ok(true)
     }

@@ -101,20 +101,36 @@ impl Calculator<'_, '_> {
         let Some(slopes) = slopes.collect::<Option<Vec<_>>>() else {
             return Ok(None);
         };
-        let narrower = |x: &Enclosure| {
+        // The side of the point on which the root lies, or all of `x` if that cannot be told.
+        let cut = |x: Enclosure, point: &Enclosure, value: &Enclosure| match value.sign() {
+            Some(sign) if sign.is_gt() == root.is_rising => Enclosure {
+                high: point.high.clone(),
+                ..x
+            },
+            Some(_) => Enclosure {
+                low: point.low.clone(),
+                ..x
+            },
+            None => x,
+        };
+        let probe = |x: &Enclosure| {
             let middle = Enclosure::point(precision.middle(x)?);
             let value = precision.polynomial(coefficients, &middle)?;
-            let half = match value.sign() {
-                Some(sign) if sign.is_gt() == root.is_rising => Enclosure {
-                    high: middle.high.clone(),
-                    ..x.clone()
-                },
-                Some(_) => Enclosure {
-                    low: middle.low.clone(),
-                    ..x.clone()
-                },
-                None => x.clone(),
-            };
+            Some((middle, value))
+        };
+        let narrower = |x: &Enclosure| {
+            let (middle, value) = probe(x)?;
+            let mut half = cut(x.clone(), &middle, &value);
+            if value.sign().is_none() {
+                // The middle may be the root itself, so the outer quarters are cut off instead.
+                for (low, high) in [(&x.low, &middle.high), (&middle.low, &x.high)] {
+                    let (point, value) = probe(&Enclosure {
+                        low: low.clone(),
+                        high: high.clone(),
+                    })?;
+                    half = cut(half, &point, &value);
+                }
+            }
             let Some(inverse) = precision.inverse(&precision.polynomial(&slopes, x)?) else {
                 return Some(half);
             };

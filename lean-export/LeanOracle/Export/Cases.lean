@@ -3,7 +3,8 @@ module
 public import LeanOracle.Bridge.Game
 public import LeanOracle.Export.Recurrence
 
-/-! Hypotheses that define a function or a set piece by piece: under guards, or by two implications. -/
+/-! Hypotheses that define a function or a set piece by piece: under guards, or by two
+implications. -/
 
 public section
 
@@ -11,7 +12,8 @@ namespace LeanOracle.Export
 
 open Lean Meta
 
-/-- The equation `∀ xs, guards → f xs = value` or `∀ x, f (2 * x + 1) = value`, as it bears on `point`. -/
+/-- The equation `∀ xs, guards → f xs = value` or `∀ x, f (2 * x + 1) = value`, as it bears on
+`point`. -/
 def guardedRule? (f : Expr) (point : Array Expr) (source : Expr) : MetaM (Option Rule) :=
   withEquation? f source fun xs arguments value => do
     let (guards, variables) := (← xs.filterM (isProof ·), ← xs.filterM (not <$> isProof ·))
@@ -43,9 +45,9 @@ private def consequence? (s source : Expr) (isOutside : Bool) : MetaM (Option Ex
     mkLambdaFVars #[x] rest
 
 /--
-Two of the `parts` that say `x ∈ s → A x` and `x ∉ s → B x`, where `B x` is the negation of `A x`, and
-the one hypothesis `∀ x, x ∈ s ↔ A x` that they amount to. That is how the losing positions of a game
-are often given.
+Two of the `parts` that say `x ∈ s → A x` and `x ∉ s → B x`, where `B x` is the negation of `A x`,
+and the one hypothesis `∀ x, x ∈ s ↔ A x` that they amount to. That is how the losing positions of a
+game are often given.
 -/
 def asEquivalence? (s : Expr) (parts : Array Expr) : MetaM (Option (Array Expr × Expr)) :=
   parts.findSomeM? fun first => do
@@ -59,7 +61,9 @@ def asEquivalence? (s : Expr) (parts : Array Expr) : MetaM (Option (Array Expr �
         let proved ← observing? <| withLCtx context instances <| withDefault <|
           LeanOracle.Bridge.prove opposed #[] `(tactic| (
             intros
-            first | (simp only [Classical.not_forall, Classical.not_not, exists_prop]; done) | grind))
+            first
+              | (simp only [Classical.not_forall, Classical.not_not, exists_prop]; done)
+              | grind))
         let some proof := proved | return none
         if (← assumption? proof).isSome then return none
         let member := mkAppN (← asFunction s) xs
@@ -80,15 +84,16 @@ where
     if (← constructorApp? e.appArg!).isNone then return e
     whnfCore (← unfoldDefinition e)
 
-/-- Whether `value`, the value of `f` at `point`, uses `f` only at earlier points: with a smaller sum of
-their numbers, or before it in a dictionary. -/
+/-- Whether `value`, the value of `f` at `point`, uses `f` only at earlier points: with a smaller
+sum of their numbers, or before it in a dictionary. -/
 def descendsByMeasure (f : Expr) (point : Array Expr) (value : Expr) : MetaM Bool := do
   let key (arguments : Array Expr) := arguments.toList.flatMapM numbers
   let own ← key point
   if own.isEmpty then return false
   let orders : List (List Expr → List Expr) :=
     [fun parts => [parts.foldr mkNatAdd (mkNatLit 0)], id, List.reverse]
-  orders.anyM fun order => allUses #[f] point.size (facts := []) (e := value) fun facts _ arguments => do
-    followsFrom facts (precedes (order (← key arguments)) (order own))
+  orders.anyM fun order =>
+    allUses #[f] point.size (facts := []) (e := value) fun facts _ arguments => do
+      followsFrom facts (precedes (order (← key arguments)) (order own))
 
 end LeanOracle.Export

@@ -34,10 +34,12 @@ private def Unknown.domain (unknown : Unknown) (binder : Binder) : ExportM Term 
   let some flattened := unknown.flattened | translateDomain (← inferType unknown.x)
   let domain ← flattened.domain
   for (x, index) in flattened.operations.zipIdx do
-    modify fun s => { s with scope.ids := s.scope.ids.insert x.fvarId! (.field index (.var binder.id)) }
+    let field := Term.field index (.var binder.id)
+    modify fun s => { s with scope.ids := s.scope.ids.insert x.fvarId! field }
   return domain
 
-/-- An equation of power series is one of their coefficients, with the degree as a further variable. -/
+/-- An equation of power series is one of their coefficients, with the degree as a further
+variable. -/
 private def withDegree (opened : Opened) (k : Opened → ExportM Claim) : ExportM Claim := do
   let some (type, left, right) := opened.conclusion.eq? | k opened
   let type ← whnfR type
@@ -95,14 +97,15 @@ def claimsOf (text : String) (statement : Expr) (levelParams : List Name := [])
     else failed "the statement" error
     return noClaims text cause
 
-/-- The same claims on finite models. There are none if the statement asks for no instance that could
-be otherwise, or if something in it has no finite model here. -/
+/-- The same claims on finite models. There are none if the statement asks for no instance that
+could be otherwise, or if something in it has no finite model here. -/
 def modelsOf (statement : Expr) (levelParams : List Name) (opensLets : Bool) :
     ExportM (Array Claim) := do
   unless (statement.find? fun e => e.isForall && e.bindingInfo!.isInstImplicit).isSome do return #[]
   let before ← get
-  let each {α : Type} (k : Opened → ExportM α) := withClaims (lowerUniverses levelParams statement) k
-    { choices := universeChoices levelParams statement, opensLets, asModels := true }
+  let each {α : Type} (k : Opened → ExportM α) :=
+    withClaims (lowerUniverses levelParams statement) k
+      { choices := universeChoices levelParams statement, opensLets, asModels := true }
   let claims := do
     let varied ← each fun opened => pure (opened.unknowns.any (·.flattened.isSome))
     if varied.contains true then each translateClaim else pure #[]

@@ -65,7 +65,8 @@ private def byDefault? (type : Expr) (parts : Array Part) (field : Name) : MetaM
 /-- Mathlib gives the multiples by `ℕ` and `ℤ` no default. This is the value, and its text. -/
 private def byRepetition? (parts : Array Part) (field : Name) : OptionT MetaM (Expr × String) := do
   guard (field == `nsmul || field == `zsmul)
-  let inst (ctor name : Name) : OptionT MetaM Expr := do mkAppM ctor #[← .mk (pure (find? parts name))]
+  let inst (ctor name : Name) : OptionT MetaM Expr := do
+    mkAppM ctor #[← .mk (pure (find? parts name))]
   let (zero, add) := (← inst ``Zero.mk `zero, ← inst ``Add.mk `add)
   let natural ← mkAppOptM ``nsmulRec #[none, zero, add]
   let text := "@nsmulRec _ ⟨zero⟩ ⟨add⟩"
@@ -73,7 +74,8 @@ private def byRepetition? (parts : Array Part) (field : Name) : OptionT MetaM (E
   let value ← mkAppOptM `zsmulRec #[none, zero, add, ← inst ``Neg.mk `neg, natural]
   return (value, s!"@zsmulRec _ ⟨zero⟩ ⟨add⟩ ⟨neg⟩ ({text})")
 
-/-- The value that a law `∀ xs, x xs = value` gives to an operation with infinitely many arguments. -/
+/-- The value that a law `∀ xs, x xs = value` gives to an operation with infinitely many
+arguments. -/
 private def byLaw? (laws : Array Expr) (x : Expr) : ExportM (Option Expr) := do
   let .forallE _ first _ _ ← whnf (← inferType x) | return none
   if (← whnf first).isFVar then return none
@@ -86,8 +88,8 @@ private def holdsByDefinition (law : Expr) : MetaM Bool :=
   forallTelescope law fun _ body => (body.iff? <|> body.eq?.map (·.2)).elim (pure false)
     fun (left, right) => isDefEq left right
 
-/-- The default value of an operation, if the `laws` leave it no other: they give its value outright or
-by recursion on a number, and the default obeys them. A default alone binds no instance. -/
+/-- The default value of an operation, if the `laws` leave it no other: they give its value outright
+or by recursion on a number, and the default obeys them. A default alone binds no instance. -/
 private def byForcedDefault? (type : Expr) (parts : Array Part) (laws : Array Expr) (part : Part) :
     MetaM (Option Expr) := do
   let some value ← byDefault? type parts part.name | return none
@@ -95,8 +97,8 @@ private def byForcedDefault? (type : Expr) (parts : Array Part) (laws : Array Ex
     let some (left, right) := body.iff? <|> body.eq?.map (·.2) | return false
     let left ← whnf left
     let arguments := left.getAppArgs
-    if left.getAppFn != part.x || arguments.any fun own => parts.any (own.containsFVar ·.x.fvarId!) then
-      return false
+    let usesParts (e : Expr) := parts.any (e.containsFVar ·.x.fvarId!)
+    if left.getAppFn != part.x || arguments.any usesParts then return false
     let onCarrier ← arguments.allM fun own => return (← whnf (← inferType own)).isFVar
     return !onCarrier ||
       (arguments.all (·.isFVar) && arguments.allDiff && (← whnf right).getAppFn != part.x)
@@ -115,7 +117,8 @@ def withFlattened (type : Expr) (k : Flattened → ExportM α) : ExportM α := d
       if erased.any (·.x == x) then
         -- A proof that carried its proposition would double the term at each level of the class.
         let type ← inferType x
-        values := values.push (x, ← if ← isProp type then pure (mkConst ``True.intro) else mkSorry type false)
+        let own ← if ← isProp type then pure (mkConst ``True.intro) else mkSorry type false
+        values := values.push (x, own)
       else if !isLibrary then operations := operations.push x
       else if let some own ← byForcedDefault? type parts libraryLaws part then
         values := values.push (x, own)
@@ -136,7 +139,8 @@ def withFlattened (type : Expr) (k : Flattened → ExportM α) : ExportM α := d
       let hasDefault := (← byDefault? type parts part.name).isSome && !(← isProp law)
       return if hasDefault || (part.isLibrary && (← holdsByDefinition law)) then none
         else some (part.name, law)
-    k { name := type.getAppFn.constName!, value := ← complete value, operations, laws := left, computed }
+    let name := type.getAppFn.constName!
+    k { name, value := ← complete value, operations, laws := left, computed }
 
 /-- The domain of all instances. -/
 def Flattened.domain (flattened : Flattened) : ExportM Term := do
@@ -148,6 +152,7 @@ def Flattened.domain (flattened : Flattened) : ExportM Term := do
     let role := if ← isProp law then FieldRole.proof else .instance
     return { name := toString name, role, describe := ← describeField operations law : Field Term }
   let label := toString (userName name)
-  return .inductive label #[{ name := s!"{label}.mk", fields := data ++ proofs, computed }] none false
+  let fields := data ++ proofs
+  return .inductive label #[{ name := s!"{label}.mk", fields, computed }] none false
 
 end LeanOracle.Export

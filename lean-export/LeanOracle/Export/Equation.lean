@@ -43,8 +43,8 @@ def withEquation? {α : Type} (f hypothesis : Expr)
       if arguments.isEmpty then return none
       k xs arguments value
 
-/-- As `withEquation?`, for a recurrence such as `∀ n, f (n + 1) - f n = d` that is not yet solved for
-its last term. One with a term of any sequence alone on a side is meant to define that. -/
+/-- As `withEquation?`, for a recurrence such as `∀ n, f (n + 1) - f n = d` that is not yet solved
+for its last term. One with a term of any sequence alone on a side is meant to define that. -/
 private def withLastTerm? {α : Type} (f hypothesis : Expr)
     (k : Array Expr → Array Expr → Expr → MetaM (Option α)) : MetaM (Option α) :=
   forallTelescope hypothesis fun xs body => do

@@ -85,7 +85,8 @@ private def byMembers? (e : Expr) : ExportM (Option (Expr × (Expr → Expr))) :
   let claim ← withLocalDeclD `x type.appArg! fun x => withDefault do
     let [inLeft, inRight] ← [left, right].mapM (mkAppM ``Membership.mem #[·, x]) | unreachable!
     unless (← standardHead? inLeft).isSome do return none
-    some <$> mkLambdaFVars #[x] (← if head == ``Eq then pure (mkIff inLeft inRight) else mkArrow inLeft inRight)
+    let body ← if head == ``Eq then pure (mkIff inLeft inRight) else mkArrow inLeft inRight
+    some <$> mkLambdaFVars #[x] body
   return claim.map fun claim => (type.appArg!, (claim.beta #[·]))
 
 partial def translateFormula (e : Expr) : ExportM Formula := do
@@ -100,7 +101,8 @@ partial def translateFormula (e : Expr) : ExportM Formula := do
   | Exists type p =>
     binding text false (if p.isLambda then p.bindingName! else `x) type (p.beta #[·])
   | _ =>
-    if let some pointwise ← byMembers? e then return ← binding text true `member pointwise.1 pointwise.2
+    if let some pointwise ← byMembers? e then
+      return ← binding text true `member pointwise.1 pointwise.2
     let shown ← shownParts e
     return .atom text (← translate e) shown
 where

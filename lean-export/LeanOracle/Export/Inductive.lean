@@ -119,7 +119,8 @@ def describeField (earlier : Array Expr) (type : Expr) : ExportM Term := do
 
 /-- The domain of the inductive type `type`. -/
 def describeInductive (info : InductiveVal) (type : Expr) : ExportM Term := do
-  let (params, indices) := (type.getAppArgs.extract 0 info.numParams, type.getAppArgs.extract info.numParams)
+  let params := type.getAppArgs.extract 0 info.numParams
+  let indices := type.getAppArgs.extract info.numParams
   let ctors ← info.ctors.mapM fun name => do
     let ctor ← getConstInfoCtor name
     let kinds ← fieldKinds ctor
@@ -139,7 +140,8 @@ def describeInductive (info : InductiveVal) (type : Expr) : ExportM Term := do
           isImplicit := declared.binderInfo.isImplicit : Field Term }
       if indices.isEmpty then return fields
       let equations ← (indices.zip (result.getAppArgs.extract info.numParams)).mapM
-        fun (index, own) => return mkApp3 (mkConst ``Eq [← getLevel (← inferType own)]) (← inferType own) own index
+        fun (index, own) =>
+          return mkApp3 (mkConst ``Eq [← getLevel (← inferType own)]) (← inferType own) own index
       let describe ← describeField xs (mkAndN equations.toList)
       return fields.push { name := "", role := .index, describe }
     return { name := toString (userName name), fields }

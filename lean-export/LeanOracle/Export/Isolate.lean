@@ -32,8 +32,8 @@ private def inverses (side value : Expr) : MetaM (List (Expr × Name × Array Ex
   | ``HDiv.hDiv, #[_, _, _, _, a, b] => scaled a b ``HMul.hMul
   | _, _ => return []
 
-/-- Equations that are equivalent to `side = value`, each with a proper subterm of `side` on its left.
-Only subterms that mention `x` are given. -/
+/-- Equations that are equivalent to `side = value`, each with a proper subterm of `side` on its
+left. Only subterms that mention `x` are given. -/
 partial def isolations (x side value : Expr) : MetaM (List (Expr × Expr)) := withDefault do
   (← inverses side.consumeMData value).flatMapM fun (part, inverse, arguments) => do
     unless part.containsFVar x.fvarId! do return []

@@ -2,8 +2,8 @@ module
 
 public import LeanOracle.Export.Native
 
-/-! Limits, infinite sums and asymptotics. Their operations are never exact, so no verdict rests on the
-instances being the library's. -/
+/-! Limits, infinite sums and asymptotics. Their operations are never exact, so no verdict rests on
+the instances being the library's. -/
 
 public section
 
@@ -24,7 +24,8 @@ private def requireNumbers (f : Expr) : ExportM Unit := do
 /-- `f` as a sequence, where its argument goes along `filter`. -/
 private def along (f filter : Expr) : ExportM Term := do
   let source ← libraryHead? (← whnfR (← signatureOf f).1)
-  unless (← libraryHead? filter) == `Filter.atTop && source.any [``Nat, ``Int, ``Rat, `Real].contains do
+  let isNumber := source.any [``Nat, ``Int, ``Rat, `Real].contains
+  unless (← libraryHead? filter) == `Filter.atTop && isNumber do
     refuse m!"the filter `{filter}`"
   requireNumbers f
   translate f
@@ -60,8 +61,8 @@ private def translateTotal (isSum : Bool) (f : Expr) : ExportM Term := do
   unless isSum do refuse m!"an infinite product of `{f}`"
   return .op "Real.tsum" (← realTerms f)
 
-/-- Runs `k` on the explicit arguments of a constant, but for a last one that asks for the usual order
-of summation. -/
+/-- Runs `k` on the explicit arguments of a constant, but for a last one that asks for the usual
+order of summation. -/
 private def withExplicit (f : Expr) (args : Array Expr) (k : List Expr → ExportM Term) :
     ExportM Term := do
   let arity := (← getConstInfo f.constName!).type.getForallArity

@@ -28,11 +28,12 @@ def nativeOperations (name : Name) : ExportM (Array (Operation × Array Role)) :
   modify fun s => { s with natives := s.natives.insert name found }
   return found
 
-/-- Whether `carrier` has no coefficients, or has them in a ring of `src/ops/ring.rs`. A series must also
-be in one variable. -/
+/-- Whether `carrier` has no coefficients, or has them in a ring of `src/ops/ring.rs`. A series must
+also be in one variable. -/
 def hasNativeCoefficients (carrier : Expr) : MetaM Bool := do
   let isRing (type : Expr) := do
-    return (← libraryHead? (← whnfR type)).any [``Nat, ``Int, ``Rat, `Real, `Complex, `ZMod].contains
+    let head ← libraryHead? (← whnfR type)
+    return head.any [``Nat, ``Int, ``Rat, `Real, `Complex, `ZMod].contains
   match carrier.getAppFnArgs with
   | (`Polynomial, #[ring, inst]) => isRing ring <&&> isLibraryInstance inst
   | (`MvPowerSeries, #[variables, ring]) =>
@@ -50,8 +51,25 @@ private def applies (operation : Operation) (args : Array (Expr × Role)) : Expo
   unless ← hasNativeCoefficients carrier do return false
   args.allM fun (arg, role) => pure (role != .inst) <||> isLibraryInstance arg
 
+/-- A sum or product of numbers or series that no multiset could hold exactly, as a plain fold. -/
+private def translateFold? (f : Expr) (args : Array Expr) : ExportM (Option Term) := do
+  let some (operator, unit) :=
+    [(`Finset.sum, ``HAdd.hAdd, 0), (`Finset.prod, ``HMul.hMul, 1)].lookup f.constName!
+    | return none
+  let #[index, result, inst, set, term] := args | return none
+  let head ← libraryHead? (← whnfR result)
+  unless head.any [`Complex, `NNReal, `ENNReal, `MvPowerSeries].contains do return none
+  unless isLibrary (← getEnv) f.constName! && (← isLibraryInstance inst) do return none
+  let step ← withLocalDeclD `i index fun i => withLocalDeclD `rest result fun rest => do
+    mkLambdaFVars #[i, rest] (← withDefault (mkAppM operator #[term.beta #[i], rest]))
+  return some <| .op "List.foldr" #[
+    ← translateLambda `i index step.bindingBody! (tabulate := false),
+    ← translate (← withDefault (mkNumeral result unit)),
+    .op "Multiset.representative" #[← translate set]]
+
 def translateNative? (f : Expr) (args : Array Expr) :
     ExportM (Option Term) := do
+  if let some term ← translateFold? f args then return term
   (← nativeOperations f.constName!).findSomeM? fun (operation, roles) => do
     let given := args.zip roles
     unless (roles.extract args.size).contains .inst do

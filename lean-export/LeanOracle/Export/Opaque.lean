@@ -21,8 +21,8 @@ def callRuntime (f : Expr) (args : Array Expr) (fixed : Nat → Bool) (body : Ex
     modify fun s => { s with definitions := s.definitions.modify id ({ · with isRuntime := true }) }
   return call
 
-/-- The definition of core Lean's that the runtime has under this C symbol. Core declares some of its
-own functions twice, as it needs them before it can define them. -/
+/-- The definition of core Lean's that the runtime has under this C symbol. Core declares some of
+its own functions twice, as it needs them before it can define them. -/
 private def implementation? (env : Environment) (symbol : String) : Option Name :=
   env.header.moduleNames.zipIdx.findSome? fun (module, index) => do
     guard (module.getRoot == `Init)

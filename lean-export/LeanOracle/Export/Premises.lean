@@ -121,8 +121,8 @@ private def withRecurrence? (premises : Premises) (f : Expr) (k : Premises → E
 
 /--
 The value of `f` under a hypothesis such as `∀ p, p ∈ f ↔ ∀ q, Move p q → q ∉ f`, on an infinite
-type. An evaluation that ends has found the only possible value, and the flag says whether there is sure
-to be one everywhere.
+type. An evaluation that ends has found the only possible value, and the flag says whether there is
+sure to be one everywhere.
 -/
 private def byDescent? (f formula : Expr) : ExportM (Option (Expr × Bool)) :=
   lambdaTelescope formula fun point value => do
@@ -171,8 +171,8 @@ private def withCases (premises : Premises) (f : Expr) (k : Premises → ExportM
     let rules ← (← premises.conjuncts f).filterMapM (guardedRule? f point ·)
     let isCircular (rule : Rule) := premises.leadsTo rule.applies f || premises.leadsTo rule.value f
     let isFinite ← point.allM fun x => do isEvidentlyFinite (← inferType x)
-    if rules.isEmpty || rules.any isCircular || isFinite || point.any (result.containsFVar ·.fvarId!) then
-      return ← k premises
+    let isDependent := point.any (result.containsFVar ·.fvarId!)
+    if rules.isEmpty || rules.any isCircular || isFinite || isDependent then return ← k premises
     withLocalDeclD `elsewhere type fun elsewhere => do
       let mut (premises, cases) := (premises, rules.map fun rule => (rule.applies, rule.value))
       let mut text := " and ".intercalate (← rules.toList.mapM (display ·.source))

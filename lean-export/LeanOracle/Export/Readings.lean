@@ -3,8 +3,8 @@ module
 public import LeanOracle.Export.Premises
 
 /-!
-A real function that a claim reads only at a few points is as good as its values there. As variables of
-their own, those can be solved for.
+A real function that a claim reads only at a few points is as good as its values there. As variables
+of their own, those can be solved for.
 -/
 
 public section
@@ -27,8 +27,8 @@ variable {α : Type} [Inhabited α]
 private def sameArguments (these those : Array Expr) : MetaM Expr := do
   return mkAndN (← (these.zip those).toList.mapM fun (a, b) => mkEq a b)
 
-/-- Gives each reading of `f` in the `terms` a variable, innermost first. `k` gets nothing if `f` is also
-used in another way. -/
+/-- Gives each reading of `f` in the `terms` a variable, innermost first. `k` gets nothing if `f` is
+also used in another way. -/
 private partial def withValues (f result : Expr) (arity : Nat) (terms : Array Expr)
     (found : Array Reading) (k : Option (Array Reading) → ExportM α) : ExportM α := do
   let mentions (e : Expr) := e.containsFVar f.fvarId!
@@ -40,11 +40,12 @@ private partial def withValues (f result : Expr) (arity : Nat) (terms : Array Ex
   withLocalDeclD `value result fun value =>
     let source := reading.replaceFVars (found.map (·.value)) (found.map (·.source))
     let terms := terms.map (·.replace fun e => if e == reading then value else none)
-    withValues f result arity terms (found.push { source, arguments := reading.getAppArgs, value }) k
+    let found := found.push { source, arguments := reading.getAppArgs, value }
+    withValues f result arity terms found k
 
 /-- Readings at the same point have the same value. -/
 private def agreements (readings : Array Reading) : MetaM (Array Expr) :=
-  readings.zipIdx.flatMapM fun (own, index) => (readings.extract 0 index).filterMapM fun earlier => do
+  readings.zipIdx.flatMapM fun (own, rank) => (readings.extract 0 rank).filterMapM fun earlier => do
     let areApart ← (own.arguments.zip earlier.arguments).anyM fun (a, b) => do
       let type ← libraryHead? (← inferType a)
       return a.int?.isSome && b.int?.isSome && a.int? != b.int? &&
@@ -67,7 +68,8 @@ private def byReadings (conclusion f : Expr) (premises : Premises) (k : Premises
     withValues f result point.size terms #[] fun readings => do
       let some readings := readings | k premises
       if readings.any (·.arguments.any (premises.leadsTo · f)) then return ← k premises
-      let unknowns ← readings.mapM fun own => return { x := own.value, name := ← display own.source }
+      let unknowns ← readings.mapM fun own =>
+        return { x := own.value, name := ← display own.source }
       let cases ← readings.mapM fun own => return (← sameArguments point own.arguments, own.value)
       let premises := { premises with unknowns := premises.unknowns ++ unknowns }.solve f
         "any function with these values" (← mkLambdaFVars point (← firstOf cases))

@@ -90,7 +90,8 @@ def callRelation (info : InductiveVal) (family f : Expr) (args : Array Expr) : E
   let call ← callDefinition info.name f args (static[·]!) fun call =>
     translateRules info (if f == family then call else call.headBeta.appArg!)
   if let .call id _ := call then
-    modify fun s => { s with definitions := s.definitions.modify id ({ · with isRelation := true }) }
+    modify fun s =>
+      { s with definitions := s.definitions.modify id ({ · with isRelation := true }) }
   return call
 
 /-- `Nonempty (Walk u v)` is the predicate that has the constructors of `Walk` for its rules. -/

@@ -91,7 +91,8 @@ private def translateStringOrder (inst a b : Expr) : ExportM Term := do
   let characters (s : Expr) := Expr.app (mkConst ``String.toList) s
   translate (← withDefault (mkLT (characters a) (characters b)))
 
-/-- The square root on `ℝ≥0`, which is an order isomorphism: a function, its inverse and two proofs. -/
+/-- The square root on `ℝ≥0`, which is an order isomorphism: a function, its inverse and two
+proofs. -/
 private def translateSquareRoot : ExportM Term := do
   let id ← freshId
   let function (body : Term) := Term.lambda { id, ty := .real } none body

@@ -83,3 +83,7 @@ theorem inexact_member (x : {t : Rat // ∀ n : Nat, t * (n : Rat) ≤ 1}) : x.1
 
 -- expect: holds, complete
 theorem left_of_zero : 1 = 0 ∨ ∀ x : Rat, 0 ≤ x * x := sorry
+
+-- One root is the middle of the interval that isolates it.
+-- expect: holds, complete, 1 cases
+theorem root_in_the_middle (x : Rat) (h : (2 * x - 1) * (x * x - 2) = 0) : x = 1 / 2 := sorry
