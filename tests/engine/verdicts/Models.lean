@@ -4,8 +4,11 @@ import Mathlib.Combinatorics.Enumerative.Partition.Basic
 
 /-! Mathlib's classes on finite models, and sets that are built. These are searched with no bound. -/
 
--- expect: refuted; G = Fin 6
+-- expect: refuted, says Equiv.Perm (Fin 3)
 theorem squares_multiply (G : Type*) [Group G] (a b : G) : (a * b) ^ 2 = a ^ 2 * b ^ 2 := sorry
+
+-- expect: refuted; G = Fin 4
+theorem no_order_four (G : Type*) [Group G] (a : G) (h : a ^ 4 = 1) : a ^ 2 = 1 := sorry
 
 -- expect: holds, says every model on G
 theorem inverse_of_a_product (G : Type*) [Group G] (a b : G) : (a * b)⁻¹ = b⁻¹ * a⁻¹ := sorry

@@ -52,7 +52,7 @@ theorem_wanted reals (x : ℝ) (h : 0 < x) : 2 ≤ x + 1 / x ∧ |x - 1| ^ 2 = (
 -- expect: refuted; x = 1/2
 theorem_wanted real_slip (x : ℝ) : x ≤ x ^ 2
 
--- expect: unknown
+-- expect: holds, complete
 theorem_wanted irrational_witness : ∃ x : ℝ, x * x = 2
 
 -- expect: holds
