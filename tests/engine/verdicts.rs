@@ -176,9 +176,11 @@ fn instances_elaborate(file: &str) {
             )
         })
         .collect();
-    let statements = folder
+    let mut statements = folder
         .oracle(&format!("check {file}{only} --format json"))
         .statements();
+    // One that the library's own instance refutes prints none.
+    statements.retain(|own| own["counterexample"].to_string().contains("\"["));
     let example = |statement: &Value| {
         let mut values = statement["counterexample"].as_object().unwrap().iter();
         let [(variable, carrier), (class, value)] = [(); 2].map(|()| values.next().unwrap());

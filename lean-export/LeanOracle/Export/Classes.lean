@@ -62,6 +62,14 @@ private def byDefault? (type : Expr) (parts : Array Part) (field : Name) : MetaM
     (pure <| find? parts ·)
   return found.map (·.2)
 
+/-- The defaults that a printed instance must spell out, or Lean would take `Fin n`'s own. -/
+private def defaultTexts : List (Name × String) :=
+  let (power, cast) := ("@npowRec _ ⟨one⟩ ⟨mul⟩", "@Nat.unaryCast _ ⟨one⟩ ⟨zero⟩ ⟨add⟩")
+  [(`npow, power), (`zpow, s!"@zpowRec _ ⟨one⟩ ⟨mul⟩ ⟨inv⟩ ({power})"),
+    (`natCast, cast), (`intCast, s!"@Int.castDef _ ⟨{cast}⟩ ⟨neg⟩"),
+    (`div, "fun a b => mul a (inv b)"), (`sub, "fun a b => add a (neg b)"),
+    (`lt, "fun a b => le a b ∧ ¬le b a")]
+
 /-- Mathlib gives the multiples by `ℕ` and `ℤ` no default. This is the value, and its text. -/
 private def byRepetition? (parts : Array Part) (field : Name) : OptionT MetaM (Expr × String) := do
   guard (field == `nsmul || field == `zsmul)
@@ -122,6 +130,8 @@ def withFlattened (type : Expr) (k : Flattened → ExportM α) : ExportM α := d
       else if !isLibrary then operations := operations.push x
       else if let some own ← byForcedDefault? type parts libraryLaws part then
         values := values.push (x, own)
+        if let some text := defaultTexts.lookup name then
+          computed := computed.push s!"{name} := {text}"
       else if let some (own, text) ← (byRepetition? parts name).run then
         (values, computed) := (values.push (x, own), computed.push s!"{name} := {text}")
       else if let some own ← byLaw? laws x then

@@ -155,7 +155,7 @@ private def withRecursion (premises : Premises) (f : Expr) (k : Premises → Exp
       unless premises.leadsTo (formula.abstract #[f]) f do
         if let some (value, ends) ← byDescent? f formula then
           let premises := premises.solve f s!"the solution of {← display part}" value
-          return ← if ends then premises.exchange #[f] #[part] #[] k else k premises
+          if ends then return ← premises.exchange #[f] #[part] #[] k else return ← k premises
   k premises
 
 private def withEquivalence (premises : Premises) (s : Expr) (k : Premises → ExportM α) :

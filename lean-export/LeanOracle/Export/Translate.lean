@@ -20,7 +20,7 @@ private def translateInductive (f : Expr) (info : InductiveVal)
   if ← isProp e then
     if info.name == ``Nonempty then
       if let some term ← translateInhabited? args[0]! then return term
-    return ← if info.isRec then callRelation info f f args else translateRules info e
+    if info.isRec then return ← callRelation info f f args else return ← translateRules info e
   if isClass (← getEnv) info.name then
     return ← unsupported s!"all instances of the class `{userName info.name}`"
   let static ← staticParameters f args.size (recursive := true)
