@@ -27,20 +27,13 @@ pub(super) fn may_equate(runtime: &Runtime, term: &Term) -> bool {
         return false;
     }
     let mut found = false;
-    for body in runtime
-        .program
-        .reached(&[term])
-        .map(|own| &own.body)
-        .chain([term])
-    {
-        body.each_subterm(&mut |own| {
-            found |= matches!(own, Term::Apply(..))
-                || matches!(
-                    relation(own),
-                    Some((Transfer::Eq | Transfer::Member { .. }, _))
-                )
-        });
-    }
+    runtime.program.each_reached_subterm(&[term], |own| {
+        found |= matches!(own, Term::Apply(..))
+            || matches!(
+                relation(own),
+                Some((Transfer::Eq | Transfer::Member { .. }, _))
+            )
+    });
     found
 }
 

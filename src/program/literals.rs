@@ -35,25 +35,27 @@ impl Program {
             .map(|own| &self.definitions[own.index()])
     }
 
+    /// Visits every subterm of the terms, and of the definitions that they reach.
+    pub fn each_reached_subterm(&self, terms: &[&Term], mut visit: impl FnMut(&Term)) {
+        let bodies = self.reached(terms).map(|own| &own.body);
+        for next in bodies.chain(terms.iter().copied()) {
+            next.each_subterm(&mut visit);
+        }
+    }
+
     pub fn literals(&self, terms: &[&Term]) -> Literals {
         let numeral = |term: &Term| match term {
             Term::Nat(digits) => digits.parse::<IBig>().ok(),
             _ => None,
         };
         let (mut numbers, mut words) = (BTreeSet::new(), BTreeSet::new());
-        for next in self
-            .reached(terms)
-            .map(|own| &own.body)
-            .chain(terms.iter().copied())
-        {
-            next.each_subterm(&mut |term| {
-                numbers.extend(numeral(term));
-                if let Some(items @ [_, ..]) = term.as_op(&ops::LIST_LITERAL) {
-                    let items = items.iter().map(|own| numeral(own).map(Value::from));
-                    words.extend(items.collect::<Option<Vec<_>>>());
-                }
-            });
-        }
+        self.each_reached_subterm(terms, |term| {
+            numbers.extend(numeral(term));
+            if let Some(items @ [_, ..]) = term.as_op(&ops::LIST_LITERAL) {
+                let items = items.iter().map(|own| numeral(own).map(Value::from));
+                words.extend(items.collect::<Option<Vec<_>>>());
+            }
+        });
         Literals {
             numbers: numbers.into_iter().collect(),
             words: words.into_iter().collect(),

@@ -10,6 +10,7 @@
 //! and so which equations to solve.
 
 mod angles;
+mod arithmetic;
 mod eliminate;
 mod enclose;
 mod enclosure;

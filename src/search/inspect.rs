@@ -189,17 +189,15 @@ impl<'a> Inspector<'a> {
     /// Whether it computes with real numbers, and has no quantifier or set that could be cut off.
     fn is_numerical(&self, term: &Term) -> bool {
         let (mut has_reals, mut searches) = (false, false);
-        let reached = self.machine.runtime.program.reached(&[term]);
-        for body in reached.map(|own| &own.body).chain([term]) {
-            body.each_subterm(&mut |own| match own {
-                Term::Forall(_) | Term::Exists(_) => searches = true,
-                Term::Op(op, _) => {
-                    has_reals |= op.signature.contains(&Type::Real);
-                    searches |= op.signature.iter().any(|own| matches!(own, Type::Set(_)));
-                }
-                _ => {}
-            });
-        }
+        let program = &self.machine.runtime.program;
+        program.each_reached_subterm(&[term], |own| match own {
+            Term::Forall(_) | Term::Exists(_) => searches = true,
+            Term::Op(op, _) => {
+                has_reals |= op.signature.contains(&Type::Real);
+                searches |= op.signature.iter().any(|own| matches!(own, Type::Set(_)));
+            }
+            _ => {}
+        });
         has_reals && !searches
     }
 
