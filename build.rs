@@ -73,7 +73,7 @@ fn lean_modules() -> Result<String> {
 const JOINED: &str = "LeanOracle.Export";
 
 fn is_joined(module: &str) -> bool {
-    module.starts_with("LeanOracle.Export.") || module.starts_with("LeanOracle.Bridge.")
+    module.starts_with("LeanOracle.Export.")
 }
 
 fn imported(line: &str) -> Option<&str> {

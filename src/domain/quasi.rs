@@ -1,5 +1,6 @@
 //! Quasi-polynomials: functions on `ℕ` or `ℤ` that are a polynomial on each class of residues. They
-//! take in the affine and the periodic functions. On `ℚ` and `ℝ` there is one class. Only hunts draw them.
+//! take in the affine and the periodic functions. On `ℚ` and `ℝ` there is one class. A piece is the list
+//! of its coefficients, or a quotient of two such. Only hunts try them.
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -7,6 +8,23 @@ use itertools::Itertools;
 use super::{Functions, Integers, Rationals, Reals};
 use crate::value::Precedence::{Binder, Term};
 use crate::value::{Context, Domain, Eval, Interval, Syntax, Value};
+
+/// How a piece that is a quotient divides. It is the tag of that piece.
+#[derive(Clone, Copy)]
+pub enum Division {
+    Exact,
+    /// Down, by a positive constant.
+    Rounded,
+}
+
+impl Division {
+    pub(super) fn of(self, dividend: Vec<Value>, divisor: Vec<Value>) -> Value {
+        Value::Data(
+            self as u32,
+            vec![Value::list(dividend), Value::list(divisor)].into(),
+        )
+    }
+}
 
 impl Functions {
     /// The type of the results, if the arguments are `ℕ` or `ℤ`, and whether every polynomial with
@@ -49,10 +67,16 @@ impl Functions {
         } else {
             [1, 1, 1, 2][rng.usize(..4)]
         };
+        let divisor =
+            (degree > 0 && !is_field && rng.u8(..4) == 0).then(|| Value::Int(rng.i64(2..=4)));
         let mut piece = || {
             let coefficients =
                 (0..=degree).map(|_| rng.choice(&listing.values).map(|own| own.1.clone()));
-            coefficients.collect::<Option<_>>().map(Value::list)
+            let coefficients = coefficients.collect::<Option<_>>()?;
+            Some(match &divisor {
+                Some(own) => Division::Rounded.of(coefficients, vec![own.clone()]),
+                None => Value::list(coefficients),
+            })
         };
         Ok((0..period)
             .map(|_| piece())
@@ -64,7 +88,11 @@ impl Functions {
     pub(super) fn simpler_quasi(&self, cx: &mut Context, pieces: &[Value]) -> Eval<Vec<Value>> {
         let alone = pieces.iter().filter(|_| pieces.len() > 1);
         let mut found = alone.map(|own| vec![own.clone()]).collect_vec();
-        for (at, piece) in pieces.iter().enumerate() {
+        for (at, piece) in pieces
+            .iter()
+            .enumerate()
+            .filter(|own| !matches!(own.1, Value::Data(..)))
+        {
             for (power, coefficient) in piece.items()?.iter().enumerate() {
                 for simpler in cx.simpler(self.results.as_domain()?, coefficient)? {
                     let changed = piece.clone().splice(power..power + 1, &[simpler])?;
@@ -86,13 +114,27 @@ impl Functions {
             if !is_last {
                 syntax = syntax.text(format!("if n % {} = {residue} then ", pieces.len()));
             }
-            syntax = match piece.items()? {
-                [constant] => syntax.part(self.results.as_domain()?, constant, Term),
-                coefficients => syntax.text(polynomial(coefficients)?),
+            syntax = match piece {
+                Value::Data(_, parts) => {
+                    let [dividend, divisor] = [0, 1].map(|at| polynomial(parts[at].items()?));
+                    syntax.text(format!("{} / {}", bracketed(dividend?), divisor?))
+                }
+                _ if let [constant] = piece.items()? => {
+                    syntax.part(self.results.as_domain()?, constant, Term)
+                }
+                _ => syntax.text(polynomial(piece.items()?)?),
             };
             syntax = syntax.text(if is_last { "" } else { " else " });
         }
         Ok(syntax)
+    }
+}
+
+fn bracketed(term: String) -> String {
+    if term.contains(' ') {
+        format!("({term})")
+    } else {
+        term
     }
 }
 
@@ -104,15 +146,17 @@ fn polynomial(coefficients: &[Value]) -> Eval<String> {
         } else {
             format!("n ^ {power}")
         };
-        terms.extend(
-            match (coefficient.rational()?.to_string().as_str(), power) {
-                ("0", _) => None,
-                (constant, 0) => Some(constant.into()),
-                ("1", _) => Some(variable),
-                ("-1", _) => Some(format!("-{variable}")),
-                (factor, _) => Some(format!("{factor} * {variable}")),
-            },
-        );
+        let text = match coefficient {
+            Value::Real(own, _) => bracketed(own.to_string()),
+            _ => coefficient.rational()?.to_string(),
+        };
+        terms.extend(match (text.as_str(), power) {
+            ("0", _) => None,
+            (constant, 0) => Some(constant.into()),
+            ("1", _) => Some(variable),
+            ("-1", _) => Some(format!("-{variable}")),
+            (factor, _) => Some(format!("{factor} * {variable}")),
+        });
     }
     Ok(if terms.is_empty() {
         "0".into()

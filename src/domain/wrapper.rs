@@ -9,7 +9,7 @@ use super::conditions::listed_or_built;
 use super::floats::print_float;
 use super::{Finsupps, Inductive, Integers};
 use crate::value::{
-    Cardinality, Context, Domain, Eval, Interval, Kind, Listing, Precedence, Syntax, Value,
+    Cardinality, Cell, Context, Domain, Eval, Interval, Kind, Listing, Precedence, Syntax, Value,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -103,6 +103,12 @@ impl Kind for Wrapper {
 
     fn cardinality(&self) -> Cardinality {
         Cardinality::Unclear
+    }
+
+    /// A subtype of the line is infinite if it holds an interval.
+    fn is_infinite(&self, cx: &mut Context) -> Eval<bool> {
+        let cells = cx.cells(&self.clone().into(), None)?.unwrap_or_default();
+        Ok(cells.iter().any(|own| matches!(own, Cell::Open { .. })))
     }
 
     fn admits(&self, cx: &mut Context, value: &Value) -> Eval<bool> {

@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 use super::relations::Derivations;
 use super::step::Frame;
 use super::{Code, Cutoff, Runtime};
+use crate::domain::Division;
 use crate::limits::{Budget, Meter};
 use crate::ops;
 use crate::value::{
@@ -167,12 +168,27 @@ impl<'a> Machine<'a> {
                     1 => Value::Int(0),
                     period => ops::INT_EMOD.apply(cx, [argument.clone(), period.into()])?,
                 };
-                let mut coefficients = pieces[residue.count()?].items()?.iter().rev().cloned();
-                let highest = coefficients.next().ok_or_else(Stop::undefined)?;
-                coefficients.try_fold(highest, |sum, next| {
-                    let product = ops::INT_MUL.apply(cx, [sum, argument.clone()])?;
-                    ops::INT_ADD.apply(cx, [product, next])
-                })
+                let mut polynomial = |coefficients: &Value| {
+                    let mut coefficients = coefficients.items()?.iter().rev().cloned();
+                    let highest = coefficients.next().ok_or_else(Stop::undefined)?;
+                    coefficients.try_fold(highest, |sum, next| {
+                        let product = ops::INT_MUL.apply(cx, [sum, argument.clone()])?;
+                        ops::INT_ADD.apply(cx, [product, next])
+                    })
+                };
+                match &pieces[residue.count()?] {
+                    Value::Data(tag, parts) => {
+                        let operands = [polynomial(&parts[0])?, polynomial(&parts[1])?];
+                        let is_rounded = *tag == Division::Rounded as u32;
+                        (if is_rounded {
+                            &ops::INT_EDIV
+                        } else {
+                            &ops::RAT_DIV
+                        })
+                        .apply(cx, operands)
+                    }
+                    piece => polynomial(piece),
+                }
             }
             Value::Series(_) => cx
                 .degree(&argument)

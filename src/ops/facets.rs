@@ -21,7 +21,7 @@ pub enum Transfer {
     /// Division that rounds down when the divisor is positive.
     Div,
     Mod,
-    /// A function from `ℕ` to `ℕ` that never decreases. If `unbounded`, it is at least `n - 1`.
+    /// A function of one number that never decreases. If `unbounded`, it is at least `n - 1`.
     Increasing {
         unbounded: bool,
     },

@@ -8,6 +8,7 @@ use super::int::{
 };
 use super::logic::{at_most, less};
 use super::{Inline, Junk, Transfer, op};
+use crate::real::Signs;
 use crate::value::{Context, Eval, Value};
 
 operations![
@@ -20,10 +21,9 @@ operations![
         .inline(Inline::Add)
         .cheap(),
     NAT_SUB = op("Nat.sub", sig!(Nat -> Nat -> Nat), |cx, a| {
-        if a[0] <= a[1] {
-            Ok(Value::Int(0))
-        } else {
-            sub(cx, a)
+        match cx.differs_by(&a[0], &a[1], Signs::POSITIVE)? {
+            true => sub(cx, a),
+            false => Ok(Value::Int(0)),
         }
     })
     .transfer(Transfer::Monus)

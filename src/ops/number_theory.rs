@@ -118,6 +118,12 @@ fn is_prime(cx: &mut Context, n: &UBig) -> Eval<bool> {
             return Ok(false);
         }
     }
+    // Lucas and Lehmer's test decides for one less than a power of 2.
+    if n.count_ones() == n.bit_len() {
+        cx.spend(n.bit_len().pow(2) as u64 / 64)?;
+        let last = (2..n.bit_len()).fold(ring.reduce(4u8), |own, _| own.sqr() - ring.reduce(2u8));
+        return Ok(last.residue().is_zero());
+    }
     Ok(cx.accept(Answer::exactly(true).given(n.bit_len() <= PROVEN_BITS)))
 }
 

@@ -9,6 +9,7 @@ use super::logic::{at_most, less};
 use super::{Junk, Transfer, identity, op};
 use crate::value::{Context, Eval, Value};
 
+const ROUNDING: Transfer = Transfer::Increasing { unbounded: true };
 const FIELDS: &[&str] = &["Rat", "Real"];
 
 operations![
@@ -57,19 +58,23 @@ operations![
     INT_FLOOR = op("Int.floor", sig!(A -> Int), |cx, a| Ok(cx
         .floor(&a[0])?
         .into()))
-    .at(FIELDS),
+    .at(FIELDS)
+    .transfer(ROUNDING),
     INT_CEIL = op("Int.ceil", sig!(A -> Int), |cx, a| Ok(
         ceiling(cx, a)?.into()
     ))
-    .at(FIELDS),
+    .at(FIELDS)
+    .transfer(ROUNDING),
     NAT_FLOOR = op("Nat.floor", sig!(A -> Nat), |cx, a| {
         Ok(cx.floor(&a[0])?.max(IBig::ZERO).into())
     })
-    .at(FIELDS),
+    .at(FIELDS)
+    .transfer(ROUNDING),
     NAT_CEIL = op("Nat.ceil", sig!(A -> Nat), |cx, a| {
         Ok(ceiling(cx, a)?.max(IBig::ZERO).into())
     })
-    .at(FIELDS),
+    .at(FIELDS)
+    .transfer(ROUNDING),
     RAT_IS_UNIT = op("Rat.isUnit", sig!(A -> Prop), |cx, a| Ok((!cx
         .equal(&a[0], &Value::Int(0))?)
     .into()))

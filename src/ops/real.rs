@@ -52,7 +52,8 @@ operations![
         a,
         |own, [x]| own.sqrt(x),
         |[x]| x.max(0.0).sqrt()
-    )),
+    ))
+    .transfer(Transfer::Increasing { unbounded: false }),
     REAL_EXP = op("Real.exp", sig!(Real -> Real), exp),
     REAL_LOG = op("Real.log", sig!(Real -> Real), |cx, a| {
         cx.on_reals(

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::{Plan, Step, relation};
 use crate::eval::{Machine, Runtime};
-use crate::export::{Claim, Term};
+use crate::export::{Claim, Term, Ty};
 use crate::ops::{self, Transfer};
-use crate::solve;
+use crate::solve::{self, Purpose};
 use crate::value::{Answer, Eval, Interval, Value};
 
 /// The part of a plan that ties a variable with coordinates to those after it.
@@ -17,6 +17,8 @@ pub struct Equations {
     pub steps: Vec<(usize, BTreeSet<usize>)>,
     /// The earlier variables that they read.
     pub inputs: Vec<usize>,
+    /// Some of the steps loop over integers.
+    pub has_integers: bool,
 }
 
 /// Whether a proposition may assert that two things are equal, by itself or in a definition.
@@ -66,15 +68,21 @@ impl Plan {
             .collect()
     }
 
-    /// For the variable of the loop at step `at`.
+    /// For the variable of the loop at step `at`. Relaxed, they treat integers as reals, and are for
+    /// integers and functions between numbers too. Then they may miss solutions, so only hunts use them.
     pub(super) fn equations(
         &self,
         runtime: &Runtime,
         claim: &Claim,
         at: usize,
         variable: usize,
+        is_relaxed: bool,
     ) -> Option<Equations> {
-        let has_coordinates = |own: usize| claim.variables[own].binder.ty.has_coordinates();
+        let ty = |own: usize| &claim.variables[own].binder.ty;
+        let has_coordinates =
+            |own: usize| ty(own).has_coordinates() || (is_relaxed && ty(own).is_integer());
+        let is_function =
+            matches!(ty(variable), Ty::Function(from, to) if from.is_number() && to.is_number());
         // The later steps that can be taken with unknowns for the variables that have coordinates.
         let mut known: BTreeSet<_> = self.steps[..=at]
             .iter()
@@ -86,7 +94,7 @@ impl Plan {
             let can_be_taken = match step {
                 Step::Loop(own, _) | Step::Draw(own, _) => has_coordinates(*own),
                 // A real value may be what fixes an integer, and must not be passed off as one.
-                Step::Fix(own, _) => !claim.variables[*own].binder.ty.is_integer(),
+                Step::Fix(own, _) => is_relaxed || !ty(*own).is_integer(),
                 Step::Test(_) => true,
             };
             if can_be_taken && read.is_subset(&known) {
@@ -101,8 +109,15 @@ impl Plan {
             .flat_map(|own| &own.1)
             .filter(|own| !later.contains(own));
         let inputs = inputs.copied().unique().collect();
-        (has_coordinates(variable) && steps.iter().any(|own| is_equation(own.0)))
-            .then_some(Equations { steps, inputs })
+        let has_integers = steps
+            .iter()
+            .any(|(own, _)| matches!(self.steps[*own], Step::Loop(own, _) if ty(own).is_integer()));
+        let can_be_solved = has_coordinates(variable) || (is_relaxed && is_function);
+        (can_be_solved && steps.iter().any(|own| is_equation(own.0))).then_some(Equations {
+            steps,
+            inputs,
+            has_integers,
+        })
     }
 
     /// Narrows the intervals of the integer variables, if several polynomial equations determine them.
@@ -137,7 +152,7 @@ impl Plan {
             .searched()
             .filter(|own| equations.len() > 1 && claim.variables[*own].binder.ty.is_integer())
         {
-            let zeros = solve::solutions(machine, &mut |machine, unknowns| {
+            let zeros = solve::solutions(machine, Purpose::Search, &mut |machine, unknowns| {
                 let mut values = unknowns.take(self.variables.len()).collect_vec();
                 values.swap(0, variable);
                 equations.iter().try_fold(true, |holds, own| {

@@ -18,7 +18,7 @@ pub use region::{Caps, Region};
 use crate::eval::{Code, Runtime};
 use crate::export::{Claim, Term, VarId};
 
-use crate::ops::Transfer;
+use crate::ops::{self, Transfer};
 
 /// A term over the claim's variables, which it is given in binder order.
 pub struct Expr {
@@ -34,6 +34,7 @@ pub struct Plan {
     /// For each variable.
     pub demands: Vec<Option<Demand>>,
     pub equations: Vec<Option<Equations>>,
+    pub relaxed: Vec<Option<Equations>>,
     /// The variables on which the type of a searched one depends. A value that was drawn for that
     /// one is a member of its type only while these stay as they were.
     pub pinned: BTreeSet<usize>,
@@ -149,6 +150,7 @@ impl Plan {
             steps: planner.steps(claim),
             demands: Vec::new(),
             equations: Vec::new(),
+            relaxed: Vec::new(),
             pinned: BTreeSet::new(),
             hypotheses: planner.expr(all.unwrap_or(Term::Bool(true))),
             conclusion: planner.expr(prepare(&claim.conclusion.term())),
@@ -161,10 +163,12 @@ impl Plan {
                 .position(|own| matches!(own, Step::Loop(own, _) if *own == variable))?;
             Some((
                 plan.demand(runtime, claim, at, variable),
-                plan.equations(runtime, claim, at, variable),
+                plan.equations(runtime, claim, at, variable, false),
+                plan.equations(runtime, claim, at, variable, true),
             ))
         });
-        (plan.demands, plan.equations) = loops.map(Option::unwrap_or_default).unzip();
+        (plan.demands, plan.equations, plan.relaxed) =
+            loops.map(Option::unwrap_or_default).collect();
         for step in plan.steps.iter().rev() {
             if matches!(step, Step::Loop(..))
                 || matches!(step, Step::Fix(own, _) if plan.pinned.contains(own))
@@ -282,26 +286,35 @@ impl Planner<'_> {
             );
             // Only a damaged export has a cycle, and then the unplaced variables read as undefined.
             let waiting = (0..self.variables.len()).filter(|at| !placed.contains(at));
-            // An equation is solved for coordinates, so those wait for the other variables in it.
+            // An equation is solved for coordinates, so those wait for the other variables in it, unless
+            // there are enough equations without such.
             let has_coordinates = |at: &usize| claim.variables[*at].binder.ty.has_coordinates();
             let must_wait = |at: &usize| {
-                let has_other = |own: &Condition| {
-                    own.needs
-                        .difference(&placed)
-                        .any(|own| claim.variables[*own].binder.ty.is_integer())
+                let is_other = |own: &usize| {
+                    matches!(self.origins[*own], Origin::Searched) && !has_coordinates(own)
                 };
-                let mut conditions = self
-                    .conditions
-                    .iter()
-                    .filter(|own| own.needs.contains(at) && has_other(own));
-                has_coordinates(at)
-                    && conditions.any(|own| equations::may_equate(self.runtime, &own.term))
+                let has_other = |own: &Condition| {
+                    let mut others = (0..self.variables.len())
+                        .filter(|own| !placed.contains(own) && is_other(own));
+                    others.any(|other| own.needs.iter().any(|own| self.leads_to(*own, other)))
+                };
+                let reads = |own: &&Condition| own.needs.iter().any(|own| self.leads_to(*own, *at));
+                let tests = self.conditions.iter().filter(reads);
+                let (mixed, pure): (Vec<_>, Vec<_>) = tests
+                    .filter(|own| equations::may_equate(self.runtime, &own.term))
+                    .partition(|own| has_other(own));
+                let unknowns = (0..self.variables.len()).filter(|own| {
+                    !placed.contains(own)
+                        && matches!(self.origins[*own], Origin::Searched)
+                        && has_coordinates(own)
+                });
+                !mixed.is_empty() && pure.len() < unknowns.count()
             };
             let rank = |at: &usize| {
                 (
                     !self.needs[*at].is_subset(&placed),
                     !matches!(self.origins[*at], Origin::Equal(_)),
-                    must_wait(at),
+                    has_coordinates(at) && must_wait(at),
                 )
             };
             let Some(next) = waiting.min_by_key(rank) else {
@@ -316,32 +329,54 @@ impl Planner<'_> {
         }
     }
 
+    /// The value of the variable for which the sum of integers `side` is `total`.
+    fn summand(&self, variable: usize, side: &Term, total: Term) -> Option<Term> {
+        match side {
+            Term::Var(id) if *id == self.variables[variable] => Some(total),
+            Term::Op(op, parts) if [&ops::NAT_ADD, &ops::INT_ADD].contains(op) => {
+                [[0, 1], [1, 0]].into_iter().find_map(|[own, other]| {
+                    let rest = Term::op(&ops::INT_SUB, [total.clone(), parts[other].clone()]);
+                    parts[own]
+                        .mentions(self.variables[variable])
+                        .then(|| self.summand(variable, &parts[own], rest))?
+                })
+            }
+            _ => None,
+        }
+    }
+
     fn bounds(&self, variable: usize, placed: &BTreeSet<usize>) -> Vec<Bound> {
-        let bound = |condition: &Condition| {
-            let (transfer @ (Transfer::Le | Transfer::Lt), [lesser, greater]) =
-                relation(&condition.term)?
-            else {
-                return None;
-            };
-            let is_upper = self.variable(lesser) == Some(variable);
-            let (own, limit) = if is_upper {
-                (lesser, greater)
-            } else {
-                (greater, lesser)
-            };
+        let mut found = Vec::new();
+        for condition in &self.conditions {
             let is_ready = condition
                 .needs
                 .iter()
                 .all(|at| *at == variable || placed.contains(at));
-            (self.variable(own) == Some(variable)
-                && is_ready
-                && !limit.mentions(self.variables[variable]))
-            .then(|| Bound {
-                is_upper,
-                is_strict: transfer == Transfer::Lt,
-                limit: self.expr(limit.clone()),
-            })
-        };
-        self.conditions.iter().filter_map(bound).collect()
+            let (Some((transfer, [left, right])), true) = (relation(&condition.term), is_ready)
+            else {
+                continue;
+            };
+            for (own, other, is_upper) in [(left, right, true), (right, left, false)] {
+                let (limit, sides) = match transfer {
+                    Transfer::Le | Transfer::Lt if self.variable(own) == Some(variable) => {
+                        (Some(other.clone()), &[is_upper][..])
+                    }
+                    Transfer::Eq => (
+                        self.summand(variable, own, other.clone()),
+                        &[false, true][..],
+                    ),
+                    _ => continue,
+                };
+                let limit = limit.filter(|own| !own.mentions(self.variables[variable]));
+                found.extend(sides.iter().filter_map(|is_upper| {
+                    Some(Bound {
+                        is_upper: *is_upper,
+                        is_strict: transfer == Transfer::Lt,
+                        limit: self.expr(limit.clone()?),
+                    })
+                }));
+            }
+        }
+        found
     }
 }

@@ -2,7 +2,7 @@
 
 use super::simplify::take;
 use crate::export::{Lambda, Quantifier, Term};
-use crate::ops::{self, Op};
+use crate::ops::{self, Inline, Op};
 
 /// One step at the head of `term`. Says whether there was one.
 pub fn recognise(term: &mut Term) -> bool {
@@ -14,7 +14,7 @@ pub fn recognise(term: &mut Term) -> bool {
     better.map(|better| *term = better).is_some()
 }
 
-fn operation(op: &Op, args: &mut [Term]) -> Option<Term> {
+fn operation(op: &'static Op, args: &mut [Term]) -> Option<Term> {
     Some(match args {
         [] if *op == ops::NAT_ZERO => Term::Nat("0".into()),
         [n] if *op == ops::NAT_SUCC => Term::op(&ops::NAT_ADD, [take(n), Term::Nat("1".into())]),
@@ -29,11 +29,62 @@ fn operation(op: &Op, args: &mut [Term]) -> Option<Term> {
         [exponent, base] if *op == ops::NPOW_REC => {
             Term::op(&ops::POW, [take(base), take(exponent)])
         }
+        [dividend, modulus] if [&ops::NAT_MOD, &ops::INT_EMOD].contains(&op) => {
+            reduce_powers(dividend, modulus)
+                .then(|| Term::Op(op, vec![take(dividend), take(modulus)]))?
+        }
+        [modulus, dividend] if [&ops::NAT_DVD, &ops::INT_DVD].contains(&op) => {
+            reduce_powers(dividend, modulus)
+                .then(|| Term::Op(op, vec![take(modulus), take(dividend)]))?
+        }
         [_, index, Term::Lambda(outer)] if *op == ops::NAT_I_SUP => {
             restricted_supremum(index, outer)?
         }
         _ => return None,
     })
+}
+
+/// Takes the powers in a sum or product modulo `modulus`, and says whether there were any. One with a
+/// short numeral for its exponent stays, as compiled code multiplies it out.
+fn reduce_powers(term: &mut Term, modulus: &Term) -> bool {
+    let Term::Op(op, args) = term else {
+        return false;
+    };
+    match (op.inline, &mut args[..]) {
+        (Inline::Pow, [_, Term::Nat(exponent)]) if exponent.len() <= 2 => {
+            reduce_powers(&mut args[0], modulus)
+        }
+        (Inline::Pow, [base, exponent]) if is_plain(modulus) => {
+            *term = Term::op(&ops::POW_MOD, [take(base), take(exponent), modulus.clone()]);
+            true
+        }
+        (Inline::Add | Inline::Sub | Inline::Mul | Inline::Neg | Inline::Cast, args) => {
+            args.iter_mut()
+                .map(|own| reduce_powers(own, modulus))
+                .filter(|own| *own)
+                .count()
+                > 0
+        }
+        _ => false,
+    }
+}
+
+/// Whether it is arithmetic on variables and numerals, which costs little to evaluate again.
+fn is_plain(term: &Term) -> bool {
+    match term {
+        Term::Op(op, args) => {
+            matches!(
+                op.inline,
+                Inline::Add
+                    | Inline::Sub
+                    | Inline::Monus
+                    | Inline::Mul
+                    | Inline::Cast
+                    | Inline::Pow
+            ) && args.iter().all(is_plain)
+        }
+        _ => matches!(term, Term::Var(_) | Term::Nat(_)),
+    }
 }
 
 /// `⨆ i ∈ s, f i` ranges over every `i`, and is 0 outside `s`; only those inside matter.

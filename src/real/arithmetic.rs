@@ -14,6 +14,8 @@ const MOST_EXPANDED: usize = 64;
 /// Forms are walked by recursion, and with no regard for what they share.
 const DEEPEST: u32 = 200;
 const HEAVIEST: u64 = 1 << 18;
+/// A longer sum becomes an atom, so that adding to it does not take ever longer.
+const MOST_ADDED: usize = 512;
 const TERM_COST: u64 = 250;
 
 impl Term {
@@ -130,7 +132,11 @@ impl Calculator<'_, '_> {
     }
 
     pub fn add(&mut self, a: &Real, b: &Real) -> Work {
-        self.sum([a.terms(), b.terms()].concat())
+        let sum = self.sum([a.terms(), b.terms()].concat())?;
+        match sum.terms().len() > MOST_ADDED && !sum.has_unknown() {
+            true => self.sum(vec![Term::of(vec![(Kind::Sum(sum).into(), RBig::ONE)])]),
+            false => Ok(sum),
+        }
     }
 
     pub fn sub(&mut self, a: &Real, b: &Real) -> Work {

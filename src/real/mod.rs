@@ -15,6 +15,7 @@ mod eliminate;
 mod enclose;
 mod enclosure;
 mod form;
+mod identities;
 mod powers;
 mod print;
 mod roots;

@@ -78,6 +78,9 @@ impl Calculator<'_, '_> {
             magnitude = own.magnitude();
             own.sign()
         })?;
+        if found.is_none() && self.is_identity(&numerator)? {
+            return Ok(Ordering::Equal);
+        }
         // It leans towards 0 only if many digits say so.
         self.exact &= found.is_some();
         found
@@ -92,7 +95,7 @@ impl Calculator<'_, '_> {
     }
 
     /// Whether it is a sum of algebraic numbers that are 0, each times some transcendental ones.
-    fn is_shown_zero(&mut self, x: &Real) -> Work<bool> {
+    pub(super) fn is_shown_zero(&mut self, x: &Real) -> Work<bool> {
         for (_, own) in self.classes(x, |atom| atom.summary().is_transcendental)? {
             self.meter.traverse(16 * own.weight())?;
             let (Some(separation), Some(most), None) = (

@@ -15,6 +15,9 @@ use super::{Calculator, Obstacle, Real, Signs, Work};
 
 /// One evaluation is asked at most so many open questions.
 const MOST_CHOICES: usize = 256;
+/// A script guesses the floors of so many forms, up to this size.
+const MOST_FLOORS: usize = 3;
+const LARGEST_FLOOR: i32 = 24;
 
 /// How the questions of one evaluation are answered.
 #[derive(Debug)]
@@ -22,7 +25,10 @@ pub enum Guide {
     /// As for this value of the only unknown.
     Sample(Real),
     /// The first open questions get these answers, and all later ones `true`.
-    Script(Vec<bool>),
+    Script {
+        script: Vec<bool>,
+        guesses_floors: bool,
+    },
 }
 
 /// What an evaluation has relied on: the form has one of these signs.
@@ -41,6 +47,8 @@ pub(super) struct Probe(u64, Arc<(Guide, Mutex<Record>)>);
 struct Record {
     facts: Vec<Fact>,
     answers: Vec<bool>,
+    /// The forms whose floors were guessed.
+    floors: Vec<(Real, Option<i32>)>,
     /// The evaluation is over, so only the facts can answer.
     is_sealed: bool,
 }
@@ -50,7 +58,10 @@ pub struct Inquiry(Probe);
 
 impl Drop for Inquiry {
     fn drop(&mut self) {
-        self.0.1.1.lock().facts.clear();
+        *self.0.1.1.lock() = Record {
+            is_sealed: true,
+            ..Record::default()
+        };
     }
 }
 
@@ -95,6 +106,25 @@ impl Probe {
         }
     }
 
+    /// The floor of the form, which the script chooses: each answer says whether it is the next integer.
+    fn guess_floor(&self, form: &Real, script: &[bool]) -> Option<i32> {
+        let record = &mut *self.1.1.lock();
+        if let Some((_, known)) = record.floors.iter().find(|own| own.0 == *form) {
+            return *known;
+        } else if record.is_sealed || record.floors.len() == MOST_FLOORS {
+            return None;
+        }
+        let floor = (0..=LARGEST_FLOOR)
+            .flat_map(|own| [own, -own - 1])
+            .find(|_| {
+                let answer = script.get(record.answers.len()).copied().unwrap_or(true);
+                record.answers.push(answer);
+                answer
+            });
+        record.floors.push((form.clone(), floor));
+        floor
+    }
+
     /// Narrows what is known of the form. `decide` is asked only if that does not answer the question.
     fn answer(
         &self,
@@ -113,6 +143,7 @@ impl Probe {
             facts,
             answers,
             is_sealed,
+            ..
         } = &mut *self.1.1.lock();
         let at = facts
             .iter()
@@ -184,7 +215,7 @@ impl Calculator<'_, '_> {
                 let is_so = self.has_sign(&value, signs)?;
                 return probe.answer(x, signs, |_| Ok(is_so));
             }
-            Guide::Script(script) => script,
+            Guide::Script { script, .. } => script,
         };
         // A product is 0 if a factor is, of which more is likely to be known.
         let is_atom = matches!(&common.powers[..], [(atom, _)] if atom.value() == x.scaled(&(RBig::ONE / x.content())));
@@ -213,8 +244,15 @@ impl Calculator<'_, '_> {
 
     pub(super) fn floor_of_unknown(&mut self, x: &Real) -> Work<IBig> {
         let probe = Probe::of(x).ok_or(Obstacle::Unknown)?;
-        let Guide::Sample(sample) = &probe.1.0 else {
-            return Err(Obstacle::Unknown);
+        let sample = match &probe.1.0 {
+            Guide::Sample(sample) => sample,
+            Guide::Script {
+                script,
+                guesses_floors,
+            } => {
+                let guess = guesses_floors.then(|| probe.guess_floor(x, script));
+                return Ok(guess.flatten().ok_or(Obstacle::Unknown)?.into());
+            }
         };
         let value = self.substitute(x, probe, sample)?;
         let floor = self.floor(&value)?;

@@ -11,7 +11,7 @@ use dashu_ratio::RBig;
 use itertools::Itertools;
 
 use super::eliminate::{Elimination, Polynomial};
-use super::form::{Atom, Function, Kind, Term, ratio};
+use super::form::{Atom, Function, Kind, Power, Term, ratio};
 use super::{Calculator, Fact, Obstacle, Real, Signs, TOO_LARGE, Work};
 
 const HIGHEST_EXPONENT: i32 = 1 << 12;
@@ -111,16 +111,30 @@ impl Calculator<'_, '_> {
             return Ok(found);
         }
         let probe = unknown.summary().probe;
-        let rewritten: Vec<_> = equations
-            .iter()
-            .map(|own| self.rewritten(own, probe))
-            .try_collect()?;
-        match rewritten == equations {
-            true => Ok(Zeros::default()),
-            false => Ok(self
-                .solve_as_written(&rewritten, units, unknown)?
-                .unwrap_or_default()),
+        for takes_logarithms in [false, true] {
+            // Logarithms of products are of use only beside an equation that has some already.
+            let is_logarithm = |atom: &Atom| {
+                atom.summary().probe == probe
+                    && matches!(atom.kind(), Kind::Apply(Function::Log, _))
+            };
+            let mut atoms = equations
+                .iter()
+                .flat_map(Real::terms)
+                .flat_map(|own| &own.powers);
+            if takes_logarithms && !atoms.any(|own| is_logarithm(&own.0)) {
+                break;
+            }
+            let rewritten: Vec<_> = equations
+                .iter()
+                .map(|own| self.rewritten(own, probe, takes_logarithms.then_some(units)))
+                .try_collect()?;
+            if rewritten != equations
+                && let Some(found) = self.solve_as_written(&rewritten, units, unknown)?
+            {
+                return Ok(found);
+            }
         }
+        Ok(Zeros::default())
     }
 
     fn solve_as_written(
@@ -281,9 +295,10 @@ impl Calculator<'_, '_> {
         .collect()
     }
 
-    /// A form with the same zeros: without logarithms if it is a sum of those, or without exponentials
-    /// if it equates two products of them.
-    fn rewritten(&mut self, x: &Real, probe: u64) -> Work {
+    /// A form that is 0 where `x` is: without logarithms if it is a sum of those, or without
+    /// exponentials if it equates two products of them. Given the `units`, it keeps logarithms, and
+    /// takes those of two products of units.
+    fn rewritten(&mut self, x: &Real, probe: u64, units: Option<&[&Real]>) -> Work {
         let classes = self.classes(x, |atom| atom.summary().probe == probe)?;
         let atoms = || {
             classes
@@ -294,9 +309,15 @@ impl Calculator<'_, '_> {
         let is_linear = classes
             .iter()
             .all(|(powers, _)| powers.len() <= 1 && powers.iter().all(|own| own.1.is_one()));
+        let is_factor = |(atom, _): &Power| match atom.kind() {
+            Kind::Exp(_) => true,
+            Kind::Apply(..) => false,
+            _ => units.is_some_and(|own| own.contains(&&atom.value())),
+        };
         let result = match &classes[..] {
             [.., (_, scale)]
                 if is_linear
+                    && units.is_none()
                     && atoms().all(|own| matches!(own, Kind::Apply(Function::Log, _)))
                     && !self.has_sign(scale, Signs::ZERO)? =>
             {
@@ -314,9 +335,12 @@ impl Calculator<'_, '_> {
                 let power = self.exp(&exponent)?;
                 self.sub(&power, &1.into())?
             }
-            [(these, a), (those, b)] if atoms().all(|own| matches!(own, Kind::Exp(_))) => {
+            [(these, a), (those, b)]
+                if these.iter().chain(those).all(is_factor)
+                    && !self.has_sign(a, Signs::ZERO)? =>
+            {
                 let quotient = self.div(&-b, a)?;
-                if !self.has_sign(&quotient, Signs::POSITIVE)? {
+                if self.has_sign(&quotient, Signs::ZERO)? {
                     return Ok(x.clone());
                 }
                 let one = self.times_term(

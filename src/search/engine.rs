@@ -94,6 +94,9 @@ impl Engine {
         if Budget::resident_bytes() >> 20 > self.limits.memory_mb / 2 {
             self.runtime.forget();
             self.tables.clear();
+            // The allocator would keep what was freed for a while, and that would count against this statement.
+            self.pool.broadcast(|_| mimalloc::collect(true));
+            mimalloc::collect(true);
         }
         let budget = self.budget_for(statement, range);
         let usual = self.search(&budget, &statement.claims, range, progress);

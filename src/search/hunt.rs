@@ -31,6 +31,9 @@ const SHARE_OF_BUDGET: u32 = 12;
 const BUDGETS_TO_SHRINK: u32 = 4;
 /// The work of setting up one hunt.
 const HUNT_COST: Duration = Duration::from_micros(3);
+/// Where the range had cases, solving gets this part of the budget. It ends at this size.
+const SHARE_TO_SOLVE: u32 = 8;
+const LARGEST_GROWTH: u64 = 1 << 12;
 const DEEPEST: u32 = 20_000;
 const LARGEST_COLLECTION: usize = 1 << 18;
 const MOST_BITS: u64 = 1 << 17;
@@ -46,8 +49,42 @@ pub struct Hunter<'a> {
     searched: u64,
     work_limit: Duration,
     spent: Duration,
-    /// The cases that met the hypotheses, and were decided exactly.
+    /// The work for solving equations, which is apart from that limit.
+    share: Duration,
+    pub catch: Catch,
+}
+
+/// The cases that hunts have found to meet the hypotheses, but for a counterexample.
+#[derive(Default)]
+pub struct Catch {
+    /// How many were decided exactly.
     pub met: u64,
+    /// The others.
+    pub doubts: Tally,
+}
+
+impl Catch {
+    fn add(&mut self, tally: &Tally) {
+        let first = |event: &Option<Event>| {
+            event
+                .clone()
+                .filter(|own| tally.doubtful > 0 && own.stop.is_none())
+        };
+        self.absorb(Self {
+            met: tally.cases - tally.doubtful,
+            doubts: Tally {
+                cases: tally.doubtful,
+                suspect: first(&tally.suspect),
+                cut_off: first(&tally.cut_off),
+                ..Tally::default()
+            },
+        });
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.met += other.met;
+        self.doubts.absorb(other.doubts);
+    }
 }
 
 /// The type of all cases, and [`Cases::predicates`].
@@ -86,11 +123,13 @@ impl<'a> Hunter<'a> {
             searched,
             work_limit,
             spent: Duration::ZERO,
-            met: 0,
+            share,
+            catch: Catch::default(),
         }
     }
 
-    pub fn run(&mut self) -> Option<Event> {
+    /// `has_cases` says whether the range had any.
+    pub fn run(&mut self, has_cases: bool) -> Option<Event> {
         let (plan, program) = (&self.region.plan, &self.engine.runtime.program);
         let literals = program.literals(&[&plan.hypotheses.term, &plan.conclusion.term]);
         let (domain, predicates) = self.within_limits(|hunter, machine| {
@@ -111,9 +150,43 @@ impl<'a> Hunter<'a> {
             true => self
                 .try_built_models(&quarry)
                 .or_else(|| self.search_models(&quarry))?,
-            false => self.descend(&quarry).or_else(|| self.draw(&quarry))?,
+            false => (self.descend(&quarry).or_else(|| self.draw(&quarry)))
+                .or_else(|| self.solve(has_cases))?,
         };
         Some(self.shrink(&quarry.domain, case, event))
+    }
+
+    /// Goes through the loops again in ever larger ranges, and takes the solutions of the relaxed
+    /// equations, however large they are.
+    fn solve(&mut self, has_cases: bool) -> Option<(Value, Event)> {
+        let (region, plan) = (self.region, &self.region.plan);
+        // For coordinates they differ from the search's own only in the floors, which are a last resort.
+        let adds =
+            |at: usize| plan.relaxed[at].is_some() && (plan.equations[at].is_none() || !has_cases);
+        plan.searched().find(|at| adds(*at))?;
+        let budget = self.small_budget(if has_cases {
+            self.share / SHARE_TO_SOLVE
+        } else {
+            self.share * 2
+        });
+        let (mut best, mut growth) = (Tally::default(), 0);
+        while budget.poll().is_ok() {
+            let caps = region.axes.iter().map(|own| own.offset + growth).collect();
+            let layer = Layer::new(&self.engine.runtime, &budget, region, &caps, None);
+            let tally = Walker::new(&layer, Mode::Solve).run();
+            if let Some(event) = tally.counterexample() {
+                return Some((self.case(&event.values), event.clone()));
+            }
+            if tally.cases > best.cases {
+                best = tally;
+            }
+            if growth > LARGEST_GROWTH {
+                break;
+            }
+            growth += 1 + growth.saturating_sub(2) / 2;
+        }
+        self.catch.add(&best);
+        None
     }
 
     /// Variables without coordinates keep the values of a small random case.
@@ -143,20 +216,14 @@ impl<'a> Hunter<'a> {
             });
             let mut has_met = false;
             for assignment in near.unwrap_or_default() {
-                let case = Value::tuple(
-                    self.cases
-                        .variables
-                        .iter()
-                        .map(|own| assignment[*own].clone())
-                        .collect(),
-                );
+                let case = self.case(&assignment);
                 let tally = self.judge(&case);
                 has_met |= tally.is_decided() && tally.cases > 0;
                 if let Some(event) = tally.counterexample() {
                     return Some((case, event.clone()));
                 }
             }
-            self.met += u64::from(has_met);
+            self.catch.met += u64::from(has_met);
             if self.spent >= self.work_limit * 3 / 4 {
                 break;
             }
@@ -256,17 +323,22 @@ impl<'a> Hunter<'a> {
         };
         let case = self.within_limits(|_, machine| solve::hunt(machine, wanted, hunt))??;
         let tally = self.judge(&case);
-        self.met += if tally.is_decided() { tally.cases } else { 0 };
+        self.catch.add(&tally);
         tally.counterexample().map(|event| (case, event.clone()))
     }
 
-    fn with_budget<T>(&mut self, work: impl FnOnce(&Self, &Budget) -> T) -> T {
+    fn small_budget(&self, work: Duration) -> Budget {
         let mut budget = self.budget.sequel(&self.engine.limits);
         budget.depth = budget.depth.min(DEEPEST);
         budget.collection = LARGEST_COLLECTION;
         budget.number_bits = budget.number_bits.min(MOST_BITS);
+        budget.set(work);
+        budget
+    }
+
+    fn with_budget<T>(&mut self, work: impl FnOnce(&Self, &Budget) -> T) -> T {
         let share = self.work_limit / SHARE_OF_BUDGET;
-        budget.set(share);
+        let budget = self.small_budget(share);
         let result = work(self, &budget);
         // One that is refused a large piece of work is charged for it, but has not done it.
         self.spent += budget.work().min(share) + HUNT_COST;
@@ -276,6 +348,16 @@ impl<'a> Hunter<'a> {
     /// What reaches a limit says nothing.
     fn within_limits<T>(&mut self, work: impl FnOnce(&Self, &mut Machine) -> Eval<T>) -> Option<T> {
         self.with_budget(|hunter, budget| work(hunter, &mut hunter.engine.machine(budget)).ok())
+    }
+
+    fn case(&self, assignment: &[Value]) -> Value {
+        Value::tuple(
+            self.cases
+                .variables
+                .iter()
+                .map(|own| assignment[*own].clone())
+                .collect(),
+        )
     }
 
     fn assignment(&self, case: &Value) -> Vec<Value> {

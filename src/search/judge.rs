@@ -64,6 +64,10 @@ impl Walker<'_, '_> {
         };
         if matches!(judgement, Judgement::Met(_) | Judgement::Tested(_)) {
             self.count_case();
+            self.tally.doubtful += u64::from(!matches!(
+                judgement,
+                Judgement::Met(Truth { exact: true, .. })
+            ));
         }
         if let (Judgement::Met(truth), Mode::Observe(observer)) = (judgement, &mut self.mode) {
             return match observer(&self.assignment, truth) {
@@ -134,7 +138,7 @@ impl Walker<'_, '_> {
         partial: Partial,
     ) -> (Eval<Judgement>, u64) {
         let mut cutoff = self.layer.cutoff;
-        let is_pointless = matches!(self.mode, Mode::Hunt(_))
+        let is_pointless = matches!(self.mode, Mode::Hunt(_) | Mode::Solve)
             || self.layer.has_suspect
             || self
                 .tally

@@ -9,12 +9,12 @@ use std::time::Duration;
 
 use super::Engine;
 use super::compiled::Routines;
-use super::hunt::Hunter;
+use super::hunt::{Catch, Hunter};
 use super::judge::CUTOFF_GROWTH;
 use super::layer::Layer;
 use super::tally::{Event, Tally};
 use crate::eval::Cutoff;
-use crate::limits::Budget;
+use crate::limits::{Budget, Limit};
 use crate::plan::{Caps, LARGEST_SIZE, Range, Region};
 use crate::ui::Progress;
 use crate::value::Stop;
@@ -25,6 +25,7 @@ pub const LEAST_GRACE: Duration = Duration::from_secs(10);
 
 /// After a case that cannot be evaluated, only this many more are tried for a counterexample.
 const VISITS_AFTER_UNSUPPORTED: u64 = 2000;
+const BUDGETS_WITHOUT_CASE: u32 = 4;
 const LARGEST_CUTOFF: u64 = 1 << 24;
 /// The work of setting up a layer and handing it to the threads.
 const LAYER_COST: Duration = Duration::from_micros(60);
@@ -53,8 +54,7 @@ pub struct Search<'a> {
     pub has_reached_ends: bool,
     pub is_exhausted: bool,
     pub is_smallest: bool,
-    /// The cases that hunts drew, and that met the hypotheses.
-    pub sampled: u64,
+    pub catch: Catch,
 }
 
 impl<'a> Search<'a> {
@@ -83,7 +83,7 @@ impl<'a> Search<'a> {
             has_reached_ends: false,
             is_exhausted: false,
             is_smallest: true,
-            sampled: 0,
+            catch: Catch::default(),
         };
         search.reach_ends();
         search
@@ -98,7 +98,7 @@ impl<'a> Search<'a> {
     ) -> Self {
         let mut search = Self::cover(engine, budget, regions, range, progress);
         if search.has_reached_ends && search.is_open() {
-            search.grow();
+            search.grow(search.work_limit());
         }
         if search.counterexample().is_some() {
             search.minimise();
@@ -108,6 +108,7 @@ impl<'a> Search<'a> {
             && (!search.is_explicit() || (range.hunts && search.has_reached_ends))
         {
             search.hunt();
+            search.persist();
         }
         search
     }
@@ -272,9 +273,10 @@ impl<'a> Search<'a> {
     /// Each layer raises the caps of the open variables by a step. The last layer is thrown away when
     /// the budget ends inside it, so steps are kept such that a layer costs about as much as all
     /// before it: 1, 2, 4, 8, … for one variable, and 1, 1, 1, … for many.
-    fn grow(&mut self) {
-        let end = self.budget.work().min(self.work_limit()) + self.work_limit();
-        let (mut growth, mut step, mut limited) = (0u64, 1u64, None);
+    fn grow(&mut self, work: Duration) {
+        let end = self.budget.work().min(self.work_limit()) + work;
+        let mut growth = self.level.map_or(0, |level| level.growth);
+        let (mut step, mut limited) = (1u64, None);
         while !self.is_exhausted && !self.has_given_up() && growth < LARGEST_SIZE {
             self.budget.set(end);
             let (visited, started) = (self.tally.visited.max(1), self.budget.work());
@@ -313,6 +315,22 @@ impl<'a> Search<'a> {
         }
         if self.counterexample().is_none() && limited.is_some() {
             self.unfinished = limited;
+        }
+    }
+
+    /// `vacuous` says little, so an open range in which nothing has met the hypotheses grows on.
+    fn persist(&mut self) {
+        let ran_out =
+            |last: &Tally| last.halt.as_ref().and_then(Stop::limit) == Some(Limit::Budget);
+        let cases = self.tally.cases + self.catch.met + self.catch.doubts.cases;
+        if cases == 0
+            && self.has_reached_ends
+            && !self.is_explicit()
+            && self.unfinished.as_ref().is_some_and(ran_out)
+        {
+            self.unfinished = None;
+            self.grow(self.work_limit() * BUDGETS_WITHOUT_CASE);
+            self.minimise();
         }
     }
 
@@ -381,12 +399,12 @@ impl<'a> Search<'a> {
             .bound
             .or(self.level.map(|level| level.growth))
             .unwrap_or(0);
-        let (engine, budget) = (self.engine, self.budget);
+        let (engine, budget, has_cases) = (self.engine, self.budget, self.tally.cases > 0);
         let share = self.work_limit() / self.regions.len().max(1) as u32;
         let found = self.regions.iter().find_map(|region| {
             let mut hunter = Hunter::new(engine, budget, region, searched, share);
-            let found = engine.pool.install(|| hunter.run());
-            self.sampled += hunter.met;
+            let found = engine.pool.install(|| hunter.run(has_cases));
+            self.catch.absorb(hunter.catch);
             found
         });
         if let Some(event) = found {

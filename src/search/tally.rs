@@ -25,6 +25,8 @@ impl Event {
 pub struct Tally {
     /// The assignments that met the hypotheses, exactly or as far as those were searched.
     pub cases: u64,
+    /// Those among them that were not decided exactly.
+    pub doubtful: u64,
     /// A measure of effort that does not depend on the clock.
     pub visited: u64,
     /// A counterexample, or a case that reached a limit: nothing after it is searched.
@@ -82,6 +84,7 @@ impl Tally {
 
     pub fn absorb(&mut self, other: Tally) {
         self.cases += other.cases;
+        self.doubtful += other.doubtful;
         self.visited += other.visited;
         keep_first(&mut self.end, other.end);
         keep_first(&mut self.unsupported, other.unsupported);

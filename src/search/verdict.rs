@@ -45,7 +45,7 @@ impl Outcome {
 
     /// `supported` needs a case. One shard may lack it, so this is for the outcome of a whole range.
     pub fn settled(self) -> Self {
-        if self.verdict != Verdict::Supported || self.cases > 0 {
+        if self.verdict != Verdict::Supported || self.cases + self.sampled > 0 {
             return self;
         }
         Self {
@@ -114,7 +114,7 @@ impl Search<'_> {
         let range = self.finished_range();
         let known = Outcome {
             cases: self.tally.cases,
-            sampled: self.sampled,
+            sampled: self.catch.met,
             range_text: range
                 .as_ref()
                 .map(|range| describe(self.regions, range, self.range.shard.is_none()))
@@ -126,8 +126,20 @@ impl Search<'_> {
             }),
             ..Outcome::bare(Verdict::Unknown)
         };
-        let has_nothing =
+        let is_bare =
             self.tally.cases == 0 && self.tally.cut_off.is_none() && self.tally.suspect.is_none();
+        // The inexact cases of hunts count only where there are no others.
+        let (doubts, known) = match is_bare && self.catch.met == 0 {
+            true => (
+                &self.catch.doubts,
+                Outcome {
+                    sampled: self.catch.doubts.cases,
+                    ..known
+                },
+            ),
+            false => (&self.tally, known),
+        };
+        let has_nothing = is_bare && known.sampled == 0;
         if !self.has_reached_ends || (has_nothing && (last.cases > 0 || known.limit.is_some())) {
             let example = limited.map(|event| self.inspect(event).0);
             return Outcome {
@@ -147,10 +159,10 @@ impl Search<'_> {
                 ..known
             };
         }
-        if let Some(event) = &self.tally.suspect {
+        if let Some(event) = &doubts.suspect {
             return self.undecided(Verdict::Unknown, event, reason::suspect, known);
         }
-        if let Some(event) = &self.tally.cut_off {
+        if let Some(event) = &doubts.cut_off {
             let outcome = self.undecided(Verdict::Supported, event, reason::supported, known);
             return if self.range.shard.is_some() {
                 outcome
@@ -158,7 +170,7 @@ impl Search<'_> {
                 outcome.settled()
             };
         }
-        let verdict = if self.tally.cases + self.sampled > 0 {
+        let verdict = if self.tally.cases + self.catch.met > 0 {
             Verdict::Holds
         } else {
             Verdict::Vacuous
@@ -166,8 +178,8 @@ impl Search<'_> {
         Outcome {
             verdict,
             complete: self.is_complete(),
-            reason: (self.tally.cases == 0 && self.sampled > 0)
-                .then(|| reason::only_sampled(self.sampled)),
+            reason: (self.tally.cases == 0 && self.catch.met > 0)
+                .then(|| reason::only_sampled(self.catch.met)),
             ..known
         }
     }

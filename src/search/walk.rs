@@ -91,6 +91,8 @@ pub enum Mode<'m, 'o> {
     /// As `Replay`, but whatever the range, and with no second try at a larger cut-off. A coordinate
     /// that the equations determine takes their solutions.
     Hunt(&'m [Value]),
+    /// A hunt in which each loop takes the solutions of its relaxed equations, whatever their size.
+    Solve,
 }
 
 pub struct Walker<'w, 'o> {
@@ -303,9 +305,22 @@ impl<'w, 'o> Walker<'w, 'o> {
                 ]);
             }
             Step::Loop(_, bounds) => {
-                return Ok(self
+                let mut parts = Vec::new();
+                if let Mode::Solve = self.mode {
+                    let (offered, are_all) = self.offered(variable, domain)?.into_part(exact);
+                    parts.push(Values::fixed(offered));
+                    if are_all {
+                        return Ok(parts);
+                    }
+                }
+                let own = self
                     .searched_values(at, variable, domain, bounds, partial)?
-                    .into_part(exact));
+                    .into_part(exact);
+                return Ok(if parts.is_empty() {
+                    own
+                } else {
+                    [parts, own].concat()
+                });
             }
             Step::Test(_) => return Err(Stop::undefined()),
         };
@@ -322,7 +337,7 @@ impl<'w, 'o> Walker<'w, 'o> {
         admitted.retain(|value| kept.is_none_or(|own| own == value));
         if let (Some(ends), false) = (
             region.axes[variable].ends,
-            matches!(self.mode, Mode::Hunt(_)),
+            matches!(self.mode, Mode::Hunt(_) | Mode::Solve),
         ) {
             let count = admitted.len();
             admitted.retain(|value| {

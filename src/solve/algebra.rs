@@ -11,7 +11,7 @@ use std::rc::Rc;
 use dashu_int::IBig;
 
 use super::polynomial::{Polynomial, Variable};
-use crate::domain::Integers;
+use crate::domain::{Division, Integers};
 use crate::eval::{Code, Machine, Place, Quantify, Source};
 use crate::ops::{Inline, Op, Transfer};
 use crate::value::{Answer, Eval, FunctionId, Host, Interval, Stop, Value};
@@ -416,17 +416,24 @@ fn look_up(function: &Value, x: &Polynomial) -> Step {
             .1
             .as_constant()
             .ok_or(Block::Stuck)?;
-        let coefficients = pieces[Value::from(residue).count()?].items()?;
-        if let [constant] = coefficients {
-            return Ok(Form::Known(constant.clone()));
-        }
-        let step = |sum: Polynomial, own: &Value| {
-            Step::Ok(sum.times(x).plus(&Polynomial::constant(own.integer()?)))
+        let polynomial = |coefficients: &Value| {
+            coefficients
+                .items()?
+                .iter()
+                .try_rfold(Polynomial::default(), |sum, own| {
+                    Step::Ok(sum.times(x).plus(&Polynomial::constant(own.integer()?)))
+                })
         };
-        return Ok(coefficients
-            .iter()
-            .try_rfold(Polynomial::default(), step)?
-            .into());
+        return match &pieces[Value::from(residue).count()?] {
+            Value::Data(tag, parts) if *tag == Division::Rounded as u32 => {
+                Ok(divide(&polynomial(&parts[0])?, &polynomial(&parts[1])?)?
+                    .0
+                    .into())
+            }
+            Value::Data(..) => Err(Block::Stuck),
+            piece if let [constant] = piece.items()? => Ok(Form::Known(constant.clone())),
+            piece => Ok(polynomial(piece)?.into()),
+        };
     }
     let Some((entries, Some(otherwise))) = function.entries() else {
         return Err(Block::Stuck);

@@ -5,6 +5,8 @@
 //! many values on every way, it can have no others. Otherwise it is free. Once it has a value, the same
 //! is done for the next.
 
+use std::collections::VecDeque;
+
 use itertools::Itertools;
 
 use crate::domain::{Rationals, coordinates, point, unknown_point};
@@ -12,10 +14,29 @@ use crate::eval::{Cutoff, Machine};
 use crate::real::{Guide, Inquiry, Real, Zeros};
 use crate::value::{Answer, Domain, Eval, Listing, Value};
 
-const MOST_WAYS: usize = 256;
-/// The first values of an inner `∀` give its equations. So many determine a polynomial of low degree.
-const CUTOFF: u64 = 8;
 const WAY_COST: u64 = 1000;
+
+/// What the solutions are wanted for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Search,
+    /// It also guesses the floors of unknowns. That finds more solutions, but can leave too many ways
+    /// to show that they are all.
+    Hunt,
+    /// To pick values for a quantifier, while unknowns outside it are solved for.
+    Instances,
+}
+
+impl Purpose {
+    fn most_ways(self) -> usize {
+        if self == Self::Instances { 16 } else { 256 }
+    }
+
+    /// The first values of an inner `∀` give its equations. So many determine a polynomial of low degree.
+    fn cutoff(self) -> Cutoff {
+        Cutoff::new(if self == Self::Hunt { 16 } else { 8 })
+    }
+}
 
 /// Gives as many unknowns as are taken from it.
 pub type Unknowns<'u> = dyn Iterator<Item = Value> + 'u;
@@ -24,16 +45,27 @@ pub type Unknowns<'u> = dyn Iterator<Item = Value> + 'u;
 type Proposition<'p> = dyn FnMut(&mut Machine, &mut Unknowns) -> Eval<bool> + 'p;
 
 /// The values that the first unknown can have.
-pub fn solutions(machine: &mut Machine, may_hold: &mut Proposition) -> Eval<Zeros> {
-    let (mut scripts, mut found) = (vec![Vec::new()], Zeros::none());
-    for _ in 0..MOST_WAYS {
-        let Some(script) = scripts.pop() else {
+pub fn solutions(
+    machine: &mut Machine,
+    purpose: Purpose,
+    may_hold: &mut Proposition,
+) -> Eval<Zeros> {
+    let (mut scripts, mut found) = (VecDeque::from([Vec::new()]), Zeros::none());
+
+    for _ in 0..purpose.most_ways() {
+        let Some(script) = scripts.pop_front() else {
             return Ok(found);
         };
-        let (given, inquiry) = (script.len(), Inquiry::new(Guide::Script(script)));
+        let (given, inquiry) = (
+            script.len(),
+            Inquiry::new(Guide::Script {
+                script,
+                guesses_floors: purpose == Purpose::Hunt,
+            }),
+        );
         machine.charge(WAY_COST);
         let outer = (
-            std::mem::replace(&mut machine.cutoff, Cutoff::new(CUTOFF)),
+            std::mem::replace(&mut machine.cutoff, purpose.cutoff()),
             std::mem::replace(&mut machine.is_scripted, true),
         );
         let is_possible = may_hold(
@@ -60,6 +92,8 @@ pub fn solutions(machine: &mut Machine, may_hold: &mut Proposition) -> Eval<Zero
 pub enum Free {
     /// The fractions up to this size.
     UpTo(u64),
+    /// The same, in a hunt.
+    Hunted(u64),
     /// That of this point.
     Like(Value),
     Nothing,
@@ -115,7 +149,12 @@ impl Points<'_> {
             made?.into_part(&mut self.exact);
             return Ok(());
         }
-        let Zeros { points, is_whole } = solutions(machine, &mut |machine, unknowns| {
+        let purpose = if let Free::Hunted(_) = self.free {
+            Purpose::Hunt
+        } else {
+            Purpose::Search
+        };
+        let Zeros { points, is_whole } = solutions(machine, purpose, &mut |machine, unknowns| {
             let made = machine.compute(|cx| {
                 unknown_point(cx, domain, &mut first.iter().cloned().chain(&mut *unknowns))
             })?;
@@ -127,7 +166,7 @@ impl Points<'_> {
         let solved = in_order(machine, points)?.into_part(&mut self.exact);
         self.listing.complete &= is_whole;
         let free = match self.free {
-            Free::UpTo(size) if !is_whole => {
+            Free::UpTo(size) | Free::Hunted(size) if !is_whole => {
                 machine
                     .compute(|cx| cx.list(&Rationals.into(), Some(*size)))?
                     .value

@@ -38,7 +38,7 @@ mod unify;
 
 pub use candidates::{feasible_intervals, values};
 pub use cells::cells;
-pub use equations::{Free, points, solutions};
+pub use equations::{Free, Purpose, Unknowns, points, solutions};
 pub use generate::{Hunt, Wanted, generate, hunt, operations, witness};
 pub use random::Dice;
 pub use refine::Seed;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::algebra::has_no_witness;
 use super::candidates::{Candidates, LONGEST_EXHAUSTIVE};
 use super::cells::{decompose, is_line};
-use super::equations::{Free, points};
+use super::equations::{Free, Purpose, points, solutions};
 use super::generate::Wanted;
 
 use crate::domain::{Integers, Reals, coordinates, point, unwrapped};
@@ -122,7 +122,11 @@ impl<'a> Scan<'_, '_, 'a> {
     /// For a domain with coordinates: visits the values that the comparisons in the predicate single out.
     fn by_solving(&mut self, machine: &mut Machine<'a>) -> Eval<ControlFlow<Coverage>> {
         let (domain, goal, mut has_interval) = (self.domain, self.goal, false);
-        let flow = if is_line(machine, domain)? {
+        let flow = if machine.is_scripted && domain.of_kind::<Reals>().is_some() {
+            let singled_out = self.instances(machine)?;
+            self.visit_solved(machine, singled_out)?
+                .map_continue(|()| false)
+        } else if is_line(machine, domain)? {
             decompose(machine, domain, goal, &mut |machine, cell, _| {
                 has_interval |= matches!(cell, Cell::Open { .. });
                 let (Cell::Point(number) | Cell::Open { sample: number, .. }) = cell;
@@ -156,6 +160,21 @@ impl<'a> Scan<'_, '_, 'a> {
             Continue(true) if !has_interval => Break(Coverage::Whole),
             Continue(_) => Continue(()),
         })
+    }
+
+    /// While unknowns are solved for, the line cannot be cut into cells. The numbers that the predicate
+    /// singles out still give the best equations, as `r` does in `∀ x, f x = 0 ↔ x = r`.
+    fn instances(&self, machine: &mut Machine) -> Eval<Vec<Value>> {
+        let (Some(predicate), 0) = (self.goal.predicate, machine.inquiries) else {
+            return Ok(Vec::new());
+        };
+        machine.inquiries += 1;
+        let zeros = solutions(machine, Purpose::Instances, &mut |machine, unknowns| {
+            let unknown = unknowns.next().ok_or(Cause::Inconclusive)?;
+            Ok(machine.apply(predicate, unknown)?.truth()? != Answer::exactly(!self.goal.want))
+        });
+        machine.inquiries -= 1;
+        Ok(zeros?.points.into_iter().map(Value::from).collect())
     }
 
     fn visit_solved(

@@ -104,6 +104,19 @@ impl Solver<'_, '_> {
         let Some(most) = most.filter(|_| !interval.contains(&IBig::ZERO)) else {
             return Ok(true);
         };
+        let is_integer = |own: &Sym| match own {
+            Sym::Unknown(id) => self.store.bounds(*id).integral,
+            _ => own.known().is_some_and(|own| own.integer().is_ok()),
+        };
+        if let Sym::Product(factors) = divisor
+            && factors.iter().all(is_integer)
+        {
+            for own in factors.iter() {
+                if !self.divides(own, multiple, interval.clone())? {
+                    return Ok(false);
+                }
+            }
+        }
         let magnitude = Value::from(most.clone());
         if multiple.known().is_some()
             && matches!(divisor, Sym::Unknown(_))

@@ -8,8 +8,8 @@ use super::sym::Sym;
 use crate::ops::{Op, Transfer, Type};
 use crate::value::{Eval, Interval};
 
-/// Up to here it is cheap to evaluate an increasing function.
-const LARGEST_EVALUATED: i64 = 2000;
+/// Up to here it is cheap to evaluate an increasing function: of a natural number, and of any other.
+const LARGEST_EVALUATED: [i64; 2] = [2000, 1 << 40];
 
 impl Solver<'_, '_> {
     /// The interval of an argument, given that its type may be `ℕ`.
@@ -63,7 +63,7 @@ impl Solver<'_, '_> {
             Transfer::Monus => of(0)
                 .add(&of(1).neg())
                 .largest(&Interval::between(IBig::ZERO, IBig::ZERO)),
-            Transfer::Mul if is_square => of(0).abs().mul(&of(0).abs()),
+            Transfer::Mul if is_square && !of(0).is_natural() => of(0).abs().mul(&of(0).abs()),
             Transfer::Mul => return Ok(self.product(&[term(0), term(1)])),
             Transfer::Neg => of(0).neg(),
             Transfer::Abs => of(0).abs(),
@@ -89,14 +89,18 @@ impl Solver<'_, '_> {
     }
 
     fn increasing(&mut self, op: &Op, interval: Interval, unbounded: bool) -> Eval<Sym> {
-        let limit = IBig::from(LARGEST_EVALUATED);
+        let limit = IBig::from(LARGEST_EVALUATED[usize::from(!op.takes_natural(0))]);
         let mut at = |n: IBig| -> Eval<Interval> {
             let value = self.concretely(|machine| op.run(machine, &mut [n.into()]))?;
             Ok(self.store.interval(&value))
         };
-        let least = interval.low.unwrap_or_default();
-        let linear = unbounded.then(|| &least - IBig::ONE);
-        let low = at(least.min(limit.clone()))?.low.max(linear);
+        let linear = interval
+            .low
+            .as_ref()
+            .filter(|_| unbounded)
+            .map(|least| least - IBig::ONE);
+        let low = interval.low.map(|least| at(least.min(limit.clone())));
+        let low = low.transpose()?.and_then(|own| own.low).max(linear);
         let high = interval.high.filter(|high| *high <= limit).map(at);
         let high = high.transpose()?.and_then(|own| own.high);
         Ok(Sym::Within(Interval { low, high }))

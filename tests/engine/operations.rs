@@ -49,8 +49,15 @@ fn every_operation_agrees_with_lean() {
         .filter(|id| !exports.contains(&format!("\"op\":[\"{id}\"")))
         .collect();
     // These have no counterpart in Lean; the tests of verdicts and of games reach them. `Rat.le` is
-    // only in exports of format 1, and `pow` only in simplified programs.
-    let internal = ["Nat.supWhere", "Rat.le", "mex", "pow", "unreachable"];
+    // only in exports of format 1, and `pow` and `powMod` only in simplified programs.
+    let internal = [
+        "Nat.supWhere",
+        "Rat.le",
+        "mex",
+        "pow",
+        "powMod",
+        "unreachable",
+    ];
     // These are never exact, so no theorem about them holds. The tests of verdicts reach them.
     let numerical = [
         "PowerSeries.tprod",

@@ -13,7 +13,7 @@ namespace LeanOracle.Export
 open Lean Meta
 
 /-- The equation `∀ xs, guards → f xs = value` or `∀ x, f (2 * x + 1) = value`, as it bears on
-`point`. -/
+`point`. The value may mention `f`. -/
 def guardedRule? (f : Expr) (point : Array Expr) (source : Expr) : MetaM (Option Rule) :=
   withEquation? f source fun xs arguments value => do
     let (guards, variables) := (← xs.filterM (isProof ·), ← xs.filterM (not <$> isProof ·))
@@ -27,7 +27,7 @@ def guardedRule? (f : Expr) (point : Array Expr) (source : Expr) : MetaM (Option
       (solved, solutions) := (variables, #[solution])
     let conditions ← guards.mapM inferType
     let isTangled (e : Expr) := (guards.push f).any (e.containsFVar ·.fvarId!)
-    if (conditions.push value ++ solutions).any isTangled then return none
+    if (conditions ++ solutions).any isTangled || isTangled (value.abstract #[f]) then return none
     return some {
       source, isInitial := false, value := value.replaceFVars solved solutions
       applies := (mkAndN conditions.toList).replaceFVars solved solutions }

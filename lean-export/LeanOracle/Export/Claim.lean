@@ -1,7 +1,7 @@
 module
 
+public import LeanOracle.Export.Bijection
 public import LeanOracle.Export.Formula
-public import LeanOracle.Export.Opening
 public import LeanOracle.Export.Readings
 
 /-! Translates any proposition to the claims whose conjunction it is. -/
@@ -53,6 +53,7 @@ private def withDegree (opened : Opened) (k : Opened → ExportM Claim) : Export
     k { opened with conclusion, unknowns := opened.unknowns.push { x } }
 
 def translateClaim (opened : Opened) : ExportM Claim := withDegree opened fun opened =>
+  withBijections opened fun opened =>
   withDefinitions opened.toPremises fun premises =>
   withReadings opened.conclusion premises fun premises => do
     let binders ← premises.unknowns.mapM fun unknown => do

@@ -64,6 +64,11 @@ def formula? (f hypothesis : Expr) : MetaM (Option Expr) :=
     unless arguments.size == xs.size && xs.all arguments.contains do return none
     mkLambdaFVars arguments value
 
+/-- The value that `f = …` gives to `f`. -/
+def wholeFormula? (f hypothesis : Expr) : Option Expr := do
+  let (_, left, right) ← hypothesis.consumeMData.eq?
+  ([(left, right), (right, left)].lookup f).filter (!·.containsFVar f.fvarId!)
+
 /-- The value that `∀ x, x ∈ s ↔ …` gives to the finset `s`. -/
 def finsetFormula? (s hypothesis : Expr) : MetaM (Option Expr) :=
   forallTelescope hypothesis fun xs body => do

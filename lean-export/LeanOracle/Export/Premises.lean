@@ -138,9 +138,13 @@ private def byDescent? (f formula : Expr) : ExportM (Option (Expr × Bool)) :=
     return ((← byRecursion #[f] point #[value])[0]!, ends)
 
 /-- The formulas that hypotheses give for `f`, each after its hypothesis. -/
-private def Premises.formulas (premises : Premises) (f : Expr) : MetaM (Array (Expr × Expr)) := do
+private def Premises.formulas (premises : Premises) (f : Expr) :
+    ExportM (Array (Expr × Expr)) := do
+  let isWide ← forallTelescopeReducing (← inferType (← asFunction f)) fun point _ =>
+    point.anyM fun x => return !(← isEvidentlyFinite (← inferType x))
   (← premises.conjuncts f).filterMapM fun part => do
-    return ((← formula? f part) <|> (← finsetFormula? f part)).map (part, ·)
+    let whole := (wholeFormula? f part).filter fun _ => isWide
+    return ((← formula? f part) <|> (← finsetFormula? f part) <|> whole).map (part, ·)
 
 private def withFormula (premises : Premises) (f : Expr) (k : Premises → ExportM α) :
     ExportM α := do
@@ -169,10 +173,20 @@ private def withCases (premises : Premises) (f : Expr) (k : Premises → ExportM
   let type ← inferType (← asFunction f)
   forallTelescopeReducing type fun point result => do
     let rules ← (← premises.conjuncts f).filterMapM (guardedRule? f point ·)
-    let isCircular (rule : Rule) := premises.leadsTo rule.applies f || premises.leadsTo rule.value f
+    let isCircular (rule : Rule) :=
+      premises.leadsTo rule.applies f || premises.leadsTo (rule.value.abstract #[f]) f
     let isFinite ← point.allM fun x => do isEvidentlyFinite (← inferType x)
     let isDependent := point.any (result.containsFVar ·.fvarId!)
+    let (recursive, rules) := rules.partition (·.value.containsFVar f.fvarId!)
     if rules.isEmpty || rules.any isCircular || isFinite || isDependent then return ← k premises
+    let all := rules ++ recursive
+    if !recursive.isEmpty && !recursive.any isCircular && (← followsFrom [] (anyApplies all)) then
+      -- An evaluation that ends has found the only possible value. Nothing shows that each one
+      -- ends, so the hypotheses stay.
+      let value ← firstOf (all.map fun rule => (rule.applies, rule.value))
+      let texts ← all.toList.mapM (display ·.source)
+      let solution := (← byRecursion #[f] point #[value])[0]!
+      return ← k (premises.solve f s!"the solution of {" and ".intercalate texts}" solution)
     withLocalDeclD `elsewhere type fun elsewhere => do
       let mut (premises, cases) := (premises, rules.map fun rule => (rule.applies, rule.value))
       let mut text := " and ".intercalate (← rules.toList.mapM (display ·.source))

@@ -87,3 +87,34 @@ theorem left_of_zero : 1 = 0 ∨ ∀ x : Rat, 0 ≤ x * x := sorry
 -- One root is the middle of the interval that isolates it.
 -- expect: holds, complete, 1 cases
 theorem root_in_the_middle (x : Rat) (h : (2 * x - 1) * (x * x - 2) = 0) : x = 1 / 2 := sorry
+
+-- expect: refuted; p = 1000003; q = 999983
+theorem lowest_terms (p q : Nat) (h : (p : Rat) / q = 1000003 / 999983) : p < q := sorry
+
+-- expect: refuted; a = 123456; b = 7
+theorem far_solution (a b : Int) (h : a * b * b = 6049344) (k : 5 < b ∧ b < 8) : a = 0 := sorry
+
+-- expect: refuted; f = fun n => 1500 / n
+theorem reciprocal (f : Rat → Rat) (h : ∀ x y, 0 < x → 0 < y → f (x * y) = f x / y) (k : f 500 = 3) :
+    f 600 = 2 := sorry
+
+-- expect: refuted; f = fun n => (n ^ 2 + n) / 2
+theorem triangle (f : Int → Int) (h : ∀ x, f x + f (x - 1) = x * x) (k : f 19 = 190) :
+    f 94 = 0 := sorry
+
+-- expect: refuted; x = 701/90
+theorem with_a_floor (x : Rat) (h : 90 * x.floor * x = 4907) : x < 7 := sorry
+
+-- expect: supported
+theorem nested (f : Int → Int) (h : ∀ n, 100 < n → f n = n - 10)
+    (k : ∀ n, n ≤ 100 → f n = f (f (n + 11))) : f 3 = 91 := sorry
+
+-- expect: refuted
+theorem given_whole (f : Nat → Nat) (h : f = fun n => n * n) : f 7 = 48 := sorry
+
+-- expect: holds, complete
+theorem last_digit : (7 ^ 10 ^ 100 + 3 * 2 ^ 2 ^ 200) % 10 = 9 ∧ (0 : Nat) ^ 300 % 0 = 0 ∧
+    ((-3 : Int) ^ 1001) % -7 = 2 := sorry
+
+-- expect: refuted
+theorem last_digit_slips (n : Nat) (h : 10 ^ 12 ≤ n) : 5 ∣ 2 ^ n + 4 := sorry

@@ -77,3 +77,44 @@ theorem nested_values (f : ℝ → ℝ) (h : f (f 1) = 1) (k : f 1 ^ 2 = f 1) : 
 
 -- expect: unknown
 theorem nearly_one_member : ({√(3 + 2 * √2), (1 + √2) * 2 ^ ((1 : ℝ) / 10 ^ 100)} : Finset ℝ).card = 2 := sorry
+
+-- expect: holds, complete, 1 cases
+theorem inverse_cube (σ : ℝ ≃ ℝ) (h : ∀ x, σ x = 2 * x ^ 3 + 5) : σ.symm 133 = 4 := sorry
+
+-- No bijection has this formula.
+-- expect: vacuous
+theorem inverse_square (σ : ℝ ≃ ℝ) (h : ∀ x, σ x = x ^ 2) : σ.symm 4 = 3 := sorry
+
+-- expect: refuted
+theorem swaps (σ : ℝ ≃ ℝ) (h : σ 700 = 3) (k : σ.symm 700 = 5) : σ (σ 5) = 4 := sorry
+
+-- expect: vacuous
+theorem not_injective (σ : ℝ ≃ ℝ) (h : σ 1 = 3) (k : σ 2 = 3) : False := sorry
+
+-- expect: holds, complete, 2 cases
+theorem sum_and_product (x y : ℝ) (h : 0 < x ∧ 0 < y) (k : x * y = 32)
+    (l : logb 2 x * logb 2 y = 6) : x + y = 12 := sorry
+
+-- expect: holds, complete
+theorem root_of_logarithms : √(log 2 ^ 2 + 2 * log 2 * log 5 + log 5 ^ 2) = log 10 := sorry
+
+-- expect: refuted
+theorem other_sign : √(log 2 ^ 2 - 2 * log 2 * log 5 + log 5 ^ 2) = log 2 - log 5 := sorry
+
+-- expect: holds, complete
+theorem equal_powers (x : ℝ) (h : (3 : ℝ) ^ (x + 2) = 5 ^ x) : 4 < x := sorry
+
+-- expect: refuted; b = -1003; c = 3000
+theorem given_roots (b c : ℝ) (h : ∀ x, x ^ 2 + b * x + c = 0 ↔ x = 3 ∨ x = 1000) : 0 < b := sorry
+
+-- expect: holds, complete
+theorem small_roots : {n : ℕ | √n < 9 / 2}.ncard = 21 := sorry
+
+-- expect: holds, complete
+theorem square_divisors : {k : ℕ | k * k ∣ 30 ^ 20}.ncard = 1331 := sorry
+
+-- expect: holds, complete
+theorem mersenne : Nat.Prime (2 ^ 521 - 1) ∧ ¬Nat.Prime (2 ^ 523 - 1) := sorry
+
+-- expect: refuted
+theorem on_a_ray (f : NNReal → ℕ) (h : f 1 ≠ f 0) : False := sorry
