@@ -103,6 +103,12 @@ impl Check {
             ..Report::default()
         };
         let mut unconfirmed = Vec::new();
+        let is_quick = self.watch || self.shard.is_some();
+        let is_due: fn(&Finding) -> bool = match self.confirm {
+            true => confirm::is_due,
+            false if is_quick || !self.selection.has_sources() => |_| false,
+            false => confirm::is_nearly_refuted,
+        };
         let activity = Activity::counting(statements.len());
         for (position, (statement, range)) in statements.iter().zip(ranges).enumerate() {
             let Some(range) = shard::share(self.shard, position, statement, range) else {
@@ -125,7 +131,8 @@ impl Check {
                 insight: self.explain.then(explain).flatten(),
                 ..Finding::new(subject, outcome, &denied)
             };
-            match self.confirm {
+            // Those after one that waits for Lean wait too, to keep their order.
+            match !unconfirmed.is_empty() || is_due(&finding) {
                 true => unconfirmed.push(finding),
                 false => self.printing.add(&mut report, finding)?,
             }
@@ -134,7 +141,7 @@ impl Check {
         let selection = &self.selection;
         let origins = Origins::new(&selection.paths(), selection.setup.lean(), true);
         let load = |names| selection.load_lemmas_of(names);
-        for finding in confirm::confirm(unconfirmed, load, origins, &engine.limits)? {
+        for finding in confirm::confirm(unconfirmed, is_due, load, origins, &engine.limits)? {
             self.printing.add(&mut report, finding)?;
         }
         report.shard = shard.map(serde_json::to_value).transpose()?;

@@ -8,18 +8,29 @@ use crate::lean::Loaded;
 use crate::limits::Limits;
 use crate::plan::Range;
 use crate::report::Finding;
-use crate::search::{Engine, Verdict};
+use crate::search::{Engine, Suspicion, Verdict};
 
-/// Gives each refuted finding the report of its lemma, and writes nothing. `load` exports the
-/// statements with the given names, with what lemma files need.
+/// Whether a proof could make the finding a refutation, or a surer one.
+pub(super) fn is_due(finding: &Finding) -> bool {
+    let outcome = &finding.outcome;
+    outcome.verdict == Verdict::Refuted || (outcome.suspicion.is_some() && !finding.subject.goal)
+}
+
+/// Whether all that a refutation lacks is a proof of the hypotheses. Lean is asked for that unbidden.
+pub(super) fn is_nearly_refuted(finding: &Finding) -> bool {
+    finding.outcome.suspicion == Some(Suspicion::Hypotheses) && !finding.subject.goal
+}
+
+/// Gives each finding that passes `test` the report of its lemma, and writes nothing. `load` exports
+/// the statements with the given names, with what lemma files need.
 pub(super) fn confirm(
     mut findings: Vec<Finding>,
+    test: fn(&Finding) -> bool,
     load: impl FnOnce(Vec<String>) -> Result<Loaded>,
     origins: Origins,
     limits: &Limits,
 ) -> Result<Vec<Finding>> {
-    let refuted = findings.iter_mut();
-    let refuted = refuted.filter(|finding| finding.outcome.verdict == Verdict::Refuted);
+    let refuted = findings.iter_mut().filter(|own| test(own));
     let (goals, refuted): (Vec<_>, Vec<_>) = refuted.partition(|finding| finding.subject.goal);
     for finding in goals {
         let reason = "a goal gets none; state it as a theorem, or take the editor's suggestion";
@@ -35,6 +46,7 @@ pub(super) fn confirm(
         root: "LeanOracleWitness".parse().map_err(anyhow::Error::msg)?,
         templates: Templates::load(None)?,
         rows: 0,
+        will_verify: true,
     };
     let mut drafts = Drafts::new(&export, &engine, &settings, origins);
     let mut drafted = Vec::new();

@@ -61,7 +61,10 @@ impl Doctor {
                 )?;
                 say("project", project(&workspace))?;
                 say("search path", Ok(search_path(&workspace)))?;
-                say("cache", Ok(workspace.cache_folder().display().to_string()))?;
+                say(
+                    "cache",
+                    Ok(workspace.cache().folder().display().to_string()),
+                )?;
                 say("exporter", trial(&workspace))?;
             }
         }
@@ -127,7 +130,7 @@ fn trial(workspace: &Workspace) -> Result<String> {
         Err(error) => format!("it is interpreted, which is slower, because {error:#}"),
     };
     let file = LooseFile {
-        path: workspace.cache_folder().join("Trial.lean"),
+        path: workspace.cache().folder().join("Trial.lean"),
         text: "theorem trial (n : Nat) : n < 3 := sorry\n".into(),
     };
     let Loaded { export, problems } = workspace.export_text(file, &Request::default())?;

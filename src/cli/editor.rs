@@ -44,6 +44,7 @@ pub struct Editor {
 struct Answer {
     verdict: Verdict,
     is_alarming: bool,
+    is_settled: bool,
     text: String,
     claim: usize,
     values: Vec<(String, String)>,
@@ -101,6 +102,7 @@ impl Editor {
         Ok(Answer {
             verdict,
             is_alarming: finding.is_alarming(),
+            is_settled: verdict == Verdict::Holds && finding.outcome.complete,
             text: lines.join("\n  "),
             claim: case.map_or(0, |case| case.claim),
             values: case.map_or(Vec::new(), |case| values(statement, case)),

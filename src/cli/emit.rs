@@ -61,6 +61,7 @@ impl Emit {
             root: self.root.clone(),
             templates: Templates::load(self.templates.as_deref())?,
             rows: self.rows,
+            will_verify: self.verify,
         };
         ensure!(
             !self.out.is_file(),

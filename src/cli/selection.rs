@@ -176,6 +176,13 @@ impl Selection {
         self.setup.config(start.unwrap_or(Path::new(".")))
     }
 
+    /// Whether it has no stored export, which would come without Lean.
+    pub fn has_sources(&self) -> bool {
+        self.places
+            .iter()
+            .all(|place| place.path.is_dir() || lean::is_source(&place.path))
+    }
+
     /// The Lean of the first source that is selected.
     pub fn workspace(&self) -> Option<Workspace> {
         let mut paths = self.places.iter().map(|place| &place.path);

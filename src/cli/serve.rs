@@ -171,7 +171,7 @@ impl Server {
         if job.confirm {
             let origins = Origins::of_text(file.clone(), self.lean.clone());
             let load = |names| workspace.export_text(file, &request.for_lemmas(names));
-            findings = confirm::confirm(findings, load, origins, &self.limits)?;
+            findings = confirm::confirm(findings, confirm::is_due, load, origins, &self.limits)?;
         }
         Ok(Report {
             findings,

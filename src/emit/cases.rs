@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 
+use super::clauses::Clauses;
 use super::columns::Cells;
 use super::hints::Hints;
 use super::lookup::{self, Key};
@@ -35,8 +36,9 @@ pub struct Row {
     pub cells: Vec<(String, String)>,
     /// For each variable, its value as a lemma would write it.
     pub values: Vec<Option<String>>,
-    /// It is the first in which some clause is true.
+    /// It is the first of its claim, or the first in which a side of an `↔` or a clause is true.
     pub is_notable: bool,
+    pub has_new_clause: bool,
 }
 
 #[derive(Default)]
@@ -46,6 +48,9 @@ pub struct Cases {
     pub rows: Vec<Row>,
     /// By claim and variable, the values that it took, up to one more than [`MOST_LISTED`].
     pub taken: Vec<Vec<Vec<String>>>,
+    pub clauses: Clauses,
+    /// Cases outside the range, for the clauses that are true in none within it.
+    pub beyond: Vec<Row>,
 }
 
 impl Rerun {
@@ -64,6 +69,11 @@ impl Rerun {
             hints: RefCell::default(),
             engine,
         })
+    }
+
+    /// The same, with nothing remembered.
+    pub fn afresh(&self) -> Result<Self> {
+        Self::new(&self.export, &self.engine.limits)
     }
 
     pub fn statement(&self) -> &Statement {
@@ -86,7 +96,7 @@ impl Rerun {
             taken,
             ..Cases::default()
         };
-        let (mut seen_clauses, mut seen_values, mut seen_claims) =
+        let (mut seen_sides, mut seen_values, mut seen_claims) =
             (HashSet::new(), HashSet::new(), HashSet::new());
         let visit = |inspector: &mut _, index: usize, values: &[Value], _| {
             let claim = &statement.claims[index];
@@ -95,12 +105,13 @@ impl Rerun {
                 .borrow_mut()
                 .gather(inspector, &claim.conclusion)
                 .ok();
-            let new_clauses = cells
-                .clauses
+            let new_sides = cells
+                .sides
                 .iter()
-                .filter(|clause| seen_clauses.insert(**clause))
+                .filter(|own| seen_sides.insert(**own))
                 .count();
-            let is_notable = seen_claims.insert(index) || new_clauses > 0;
+            let has_new_clause = cases.clauses.note(&cells);
+            let is_notable = seen_claims.insert(index) || new_sides > 0 || has_new_clause;
             let written =
                 |inspector: &mut _, at: usize| written(inspector, statement, index, at, values);
             for (at, taken) in cases.taken[index].iter_mut().enumerate() {
@@ -129,6 +140,7 @@ impl Rerun {
                     cells: shown,
                     values,
                     is_notable,
+                    has_new_clause,
                 });
             }
             self.hints.borrow_mut().note_notation(inspector);
@@ -145,32 +157,47 @@ impl Rerun {
     }
 
     /// Evaluates the hypotheses and the conclusion at a counterexample, for the calls they make.
-    pub fn replay(&self, case: &Case) -> Result<()> {
-        let claim = self
-            .statement()
-            .claims
-            .get(case.claim)
-            .context("the counterexample has no claim")?;
+    pub fn replay(&self, case: &Case) {
         // A closure means nothing to another engine, and the kernel can do without a table.
-        if case.raw.len() == claim.variables.len() && case.raw.iter().all(Value::is_ground) {
-            let budget = self.engine.budget();
-            let mut inspector = Inspector::new(self.engine.machine(&budget), claim);
-            inspector.enter(&case.raw);
-            for formula in claim
-                .hypotheses
-                .iter()
-                .map(|hypothesis| &hypothesis.formula)
-                .chain([&claim.conclusion])
-            {
-                inspector.truth(formula).ok();
-                self.hints.borrow_mut().gather(&mut inspector, formula).ok();
-            }
-            inspector.assignment();
-            self.hints.borrow_mut().note_notation(&inspector);
-        } else {
-            self.hints.borrow_mut().has_vectors = true;
+        let mut has_code = false;
+        for value in &case.raw {
+            value.walk(|own| {
+                has_code |= matches!(
+                    own,
+                    Value::Closure(..) | Value::Series(_) | Value::Domain(_)
+                )
+            });
         }
-        Ok(())
+        let claim = self.statement().claims.get(case.claim);
+        match claim.is_some_and(|own| case.raw.len() == own.variables.len() && !has_code) {
+            true => drop(self.row_at(case.claim, &case.raw)),
+            false => self.hints.borrow_mut().has_vectors = true,
+        }
+    }
+
+    /// Evaluates one case, for a lemma about it alone. It also gives the steps that this took.
+    pub fn row_at(&self, index: usize, values: &[Value]) -> (Row, u64) {
+        let (statement, budget) = (self.statement(), self.engine.budget());
+        let claim = &statement.claims[index];
+        let mut inspector = Inspector::new(self.engine.machine(&budget), claim);
+        inspector.enter(values);
+        let hypotheses = claim.hypotheses.iter().map(|own| &own.formula);
+        for formula in hypotheses.chain([&claim.conclusion]) {
+            inspector.truth(formula).ok();
+            self.hints.borrow_mut().gather(&mut inspector, formula).ok();
+        }
+        let row = Row {
+            claim: index,
+            cells: inspector.assignment(),
+            values: (0..values.len())
+                .map(|at| written(&mut inspector, statement, index, at, values))
+                .collect(),
+            is_notable: true,
+            has_new_clause: true,
+        };
+        self.hints.borrow_mut().note_notation(&inspector);
+        drop(inspector);
+        (row, budget.steps())
     }
 }
 

@@ -16,8 +16,10 @@ const LARGEST_INSTANCE: u64 = 8;
 pub struct Cells {
     /// Headings with values.
     pub shown: Vec<(String, String)>,
-    /// The disjuncts that are true, told apart by their addresses.
-    pub clauses: Vec<*const Formula>,
+    /// The disjuncts that were evaluated, with their truth.
+    pub clauses: Vec<(*const Formula, bool)>,
+    /// The sides of each `↔` that are true.
+    pub sides: Vec<*const Formula>,
 }
 
 impl Cells {
@@ -59,8 +61,10 @@ impl Cells {
                     .zip(parts)
                     .filter(|(_, part)| inspector.truth(part).is_ok_and(|truth| truth.value))
                     .collect();
-                self.clauses
-                    .extend(holding.iter().map(|(_, part)| std::ptr::from_ref(*part)));
+                let holds = |number| holding.iter().any(|(own, _)| *own == number);
+                let all = (1..).zip(parts);
+                (self.clauses)
+                    .extend(all.map(|(number, part)| (std::ptr::from_ref(part), holds(number))));
                 self.show(
                     "true clauses",
                     holding.iter().map(|(number, _)| number).join(" "),
@@ -82,7 +86,7 @@ impl Cells {
                         if is_short { &side.text } else { place },
                         if holds { "True" } else { "False" }.into(),
                     );
-                    self.clauses
+                    self.sides
                         .extend(holds.then_some(std::ptr::from_ref(&**side)));
                 }
                 self.visit(inspector, left)?;

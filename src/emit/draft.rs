@@ -9,19 +9,28 @@ use super::cases::{Cases, MOST_LISTED, Row};
 use super::names::with_suffix;
 use super::pretty::comment;
 use super::signature::{self, Bound};
+use super::values::Valuation;
 use crate::export::lemma::{Parameter, Recipe, Signature, Slot};
-use crate::export::proof::ProofPlan;
-use crate::export::{Claim, Statement, Variable};
+use crate::export::proof::{ProofPlan, Solution};
+use crate::export::{Claim, Statement};
 use crate::plan::Range;
 use crate::search::{Case, Origin, Outcome, TOO_LARGE};
 use crate::ui::counted;
 
-/// Each costs Lean about as much as stating the original does.
-const MOST_INSTANCES: usize = 3;
+/// Each costs Lean about as much as stating the original does, so only clauses call for more.
+const USUAL_INSTANCES: usize = 3;
+const MOST_INSTANCES: usize = 24;
 
 #[derive(Serialize)]
+pub struct Definition {
+    pub doc: String,
+    /// From `def`, or what stands before it.
+    pub text: String,
+}
+
+#[derive(Clone, Serialize)]
 pub struct Theorem {
-    /// `finite`, `instance` or `refuted`.
+    /// `finite`, `instance`, `proved` or `refuted`.
     pub kind: &'static str,
     /// Within the statement's namespace.
     pub name: String,
@@ -47,6 +56,10 @@ pub struct Held {
     pub cases: Cases,
     /// By claim and variable.
     pub origins: Vec<Vec<Origin>>,
+    /// The search, whose range may be larger, left out no case.
+    pub is_complete: bool,
+    /// Why no lemma is to be tried.
+    pub obstacle: Option<String>,
 }
 
 pub struct Drafter<'a> {
@@ -55,6 +68,7 @@ pub struct Drafter<'a> {
     pub plan: &'a ProofPlan,
     /// What the tactics are given after `using`.
     pub using: Vec<String>,
+    pub witnesses: Vec<String>,
 }
 
 impl Drafter<'_> {
@@ -70,6 +84,68 @@ impl Drafter<'_> {
             Err(error) if instances.is_empty() => Err(error),
             Err(error) => Ok((instances, Some(format!("single cases only: {error:#}")))),
         }
+    }
+
+    /// The statement itself, with the tactic of `prover`.
+    pub fn proved(&self, prover: &ProofPlan) -> Result<Theorem> {
+        let (name, head) = self.declare("_proved")?;
+        Ok(Theorem {
+            kind: "proved",
+            name,
+            doc: comment(&format!("`{}` holds.", self.recipe.base), 4),
+            header: signature::proved(&head, &self.recipe.statement),
+            proof: signature::tactic(&prover.proves, None, &self.witnesses, &self.using),
+            expected: json!("proved"),
+        })
+    }
+
+    /// Those of the plan's definitions that the lemmas use, directly or not.
+    pub fn definitions(&self, theorems: &[Theorem]) -> Vec<Definition> {
+        let is_used = |own: &&Solution| {
+            let texts = theorems
+                .iter()
+                .flat_map(|theorem| [&theorem.header, &theorem.proof]);
+            texts.into_iter().any(|text| text.contains(&own.name))
+        };
+        let visibility = if self.recipe.is_module && self.recipe.is_public {
+            "@[expose] public "
+        } else {
+            ""
+        };
+        let definition = |own: &Solution| Definition {
+            doc: comment(
+                &format!("What the hypotheses of `{}` define.", self.recipe.base),
+                4,
+            ),
+            text: format!("{visibility}noncomputable def {}", own.text),
+        };
+        self.plan
+            .solutions
+            .iter()
+            .filter(is_used)
+            .map(definition)
+            .collect()
+    }
+
+    fn tactic(&self, name: &str, values: Option<&[String]>) -> String {
+        let witnesses = if self.plan.takes_terms {
+            &self.witnesses[..]
+        } else {
+            &[]
+        };
+        signature::tactic(name, values, witnesses, &self.using)
+    }
+
+    fn values_at(&self, row: &Row, positions: impl Iterator<Item = usize>) -> Result<Vec<String>> {
+        let valuation = Valuation {
+            plan: self.plan,
+            claim: row.claim,
+            printed: row.values.clone(),
+        };
+        positions
+            .map(|at| valuation.text(at))
+            .collect::<Option<_>>()
+            .context("the values of its variables cannot be written out")
     }
 
     /// A stored export may be damaged, so this checks the positions that the rest relies on.
@@ -104,28 +180,45 @@ impl Drafter<'_> {
     }
 
     fn refuted(&self, case: &Case) -> Result<Theorem> {
-        ensure!(
-            case.claim < self.statement.claims.len(),
-            "its counterexample is a finite model, for which no lemma is written"
-        );
-        let (signature, claim) = self.claim(case.claim)?;
-
+        let (slots, claim) = match case.claim.checked_sub(self.statement.claims.len()) {
+            None => self
+                .claim(case.claim)
+                .map(|(own, claim)| (&own.slots, claim))?,
+            Some(model) => (self
+                .recipe
+                .models
+                .get(model)
+                .zip(self.statement.models.get(model)))
+            .context("the export has no lemma for finite models")?,
+        };
+        let printed = |name: &String| {
+            let found = case
+                .assignment
+                .iter()
+                .find(|(own, value)| own == name && value != TOO_LARGE);
+            found.map(|(_, value)| value.clone())
+        };
+        let valuation = Valuation {
+            plan: self.plan,
+            claim: case.claim,
+            printed: claim
+                .variables
+                .iter()
+                .map(|own| printed(&own.name))
+                .collect(),
+        };
         let value = |slot: &Slot| match slot {
             Slot::Text(text) => Some(text.clone()),
-            Slot::Variable(at) => match claim.variables.get(*at)? {
-                // A formula's text mentions other variables, so the tactic reads its hypothesis.
-                Variable {
-                    formula: Some(_), ..
-                } => Some("_".into()),
-                Variable { name, .. } => case
-                    .assignment
-                    .iter()
-                    .find(|(own, value)| own == name && value != TOO_LARGE)
-                    .map(|(_, value)| value.clone()),
-            },
+            Slot::Instance(at) => Some(format!("instance ({})", valuation.text(*at)?)),
+            // A formula's text mentions other variables, so the tactic reads its hypothesis.
+            Slot::Variable(at)
+                if claim.variables.get(*at)?.formula.is_some() && !self.plan.takes_terms =>
+            {
+                Some("_".into())
+            }
+            Slot::Variable(at) => valuation.text(*at),
         };
-        let values: Vec<_> = signature
-            .slots
+        let values: Vec<_> = slots
             .iter()
             .map(value)
             .collect::<Option<_>>()
@@ -137,7 +230,7 @@ impl Drafter<'_> {
             name,
             doc: comment(&format!("`{}` is false{at}.", self.recipe.base), 4),
             header: signature::refuted(&head, &self.recipe.statement),
-            proof: signature::tactic(&self.plan.refutes, Some(&values), &self.using),
+            proof: self.tactic(&self.plan.refutes, Some(&values)),
             expected: json!("refuted"),
         })
     }
@@ -167,7 +260,7 @@ impl Drafter<'_> {
             let bounds = bounds.collect::<Result<Vec<_>>>()?;
             let first = cases.rows.iter().find(|row| row.claim == index);
             let witness = first
-                .map(|row| values_at(row, signature.variables().map(|(at, _)| at)))
+                .map(|row| self.values_at(row, signature.variables().map(|(at, _)| at)))
                 .transpose()?;
             expected.push(json!({ "path": signature.path, "bounds": bounds, "witness": witness }));
             claims.push((signature, bounds));
@@ -176,10 +269,14 @@ impl Drafter<'_> {
         let doc = match outcome.range_text.is_empty() {
             true => format!("`{}` holds.", self.recipe.base),
             false => format!(
-                "`{}` holds for {} ({}).",
+                "`{}` holds for {} ({}).{}",
                 self.recipe.base,
                 outcome.range_text,
-                counted(cases.count, "case")
+                counted(cases.count, "case"),
+                cases
+                    .clauses
+                    .remark()
+                    .map_or(String::new(), |own| format!(" {own}."))
             ),
         };
         Ok(Theorem {
@@ -187,7 +284,7 @@ impl Drafter<'_> {
             name,
             doc: comment(&doc, 4),
             header: signature::finite(&head, &claims),
-            proof: signature::tactic(&self.plan.proves, None, &self.using),
+            proof: self.tactic(&self.plan.proves, None),
             expected: json!({ "finite": { "claims": expected } }),
         })
     }
@@ -198,15 +295,22 @@ impl Drafter<'_> {
         let spread = [others.len() / 2, others.len().saturating_sub(1)]
             .into_iter()
             .filter_map(|at| others.get(at));
+        let clauses = cases.rows.iter().filter(|row| row.has_new_clause);
+        let rest = notable.iter().rev().chain(spread).copied();
         let mut chosen = Vec::new();
-        for row in notable.iter().rev().chain(spread) {
+        for row in clauses.chain(&cases.beyond).chain(rest) {
+            let most = if row.has_new_clause {
+                MOST_INSTANCES
+            } else {
+                USUAL_INSTANCES
+            };
             let (signature, _) = self.claim(row.claim)?;
             let needed = signature.variables().filter(|(_, own)| own.is_needed);
-            let Ok(values) = values_at(row, needed.map(|(at, _)| at)) else {
+            let Ok(values) = self.values_at(row, needed.map(|(at, _)| at)) else {
                 continue;
             };
             if !values.is_empty()
-                && chosen.len() < MOST_INSTANCES
+                && chosen.len() < most
                 && !chosen.contains(&(signature, values.clone()))
             {
                 chosen.push((signature, values));
@@ -230,7 +334,7 @@ impl Drafter<'_> {
                     4,
                 ),
                 header: signature::instance(&head, signature, &values),
-                proof: signature::tactic(&self.plan.proves, None, &self.using),
+                proof: self.tactic(&self.plan.proves, None),
                 expected: json!({ "instance": { "path": signature.path, "values": values } }),
             })
         };
@@ -248,13 +352,6 @@ fn assignment<'a>(pairs: impl Iterator<Item = (&'a String, &'a String)>) -> Stri
         1..100 => format!(" at {text}"),
         _ => " at the values below".into(),
     }
-}
-
-fn values_at(row: &Row, positions: impl Iterator<Item = usize>) -> Result<Vec<String>> {
-    positions
-        .map(|at| row.values[at].clone())
-        .collect::<Option<_>>()
-        .context("the values of its variables cannot be written out")
 }
 
 fn bound(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::export::{Form, Formula, Ty};
+use crate::export::{Form, Formula, Ty, Variable};
 use crate::search::Inspector;
 use crate::value::{Cardinality, Eval, Value};
 
@@ -10,11 +10,15 @@ use crate::value::{Cardinality, Eval, Value};
 const REACH: i64 = 1 << 10;
 /// How many values of a quantifier without a witness are looked into.
 const BREADTH: i64 = 4;
+const MOST_TERMS: usize = 12;
+const LONGEST_TERM: u64 = 256;
 
 #[derive(Default)]
 pub struct Hints {
     /// Witnesses that the engine solved for, and that the kernel would not reach by counting.
     witnesses: BTreeSet<Value>,
+    /// The first few witnesses of any type, as terms.
+    pub terms: Vec<String>,
     /// Some value may be written `![a, b]`, which core Lean cannot read by itself.
     pub has_vectors: bool,
 }
@@ -22,6 +26,21 @@ pub struct Hints {
 impl Hints {
     pub fn note_notation(&mut self, inspector: &Inspector) {
         self.has_vectors |= inspector.has_printed_vector;
+    }
+
+    fn note_term<'a>(
+        &mut self,
+        inspector: &mut Inspector<'a>,
+        variable: &'a Variable,
+        witness: &Value,
+    ) {
+        if self.terms.len() < MOST_TERMS
+            && witness.weight() <= LONGEST_TERM
+            && let Ok(term) = inspector.print(&variable.domain, witness)
+            && !self.terms.contains(&term.value)
+        {
+            self.terms.push(term.value);
+        }
     }
 
     pub fn gather<'a>(&mut self, inspector: &mut Inspector<'a>, formula: &'a Formula) -> Eval<()> {
@@ -43,7 +62,10 @@ impl Hints {
                 let is_natural = variable.binder.ty == Ty::Nat
                     && domain.as_domain()?.cardinality() == Cardinality::Infinite;
                 let values = match inspector.witness(formula)? {
-                    Some(witness) => vec![witness],
+                    Some(witness) => {
+                        self.note_term(inspector, variable, &witness);
+                        vec![witness]
+                    }
                     None if is_natural => (0..BREADTH).map(Value::Int).collect(),
                     None => Vec::new(),
                 };

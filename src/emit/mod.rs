@@ -5,6 +5,7 @@
 
 mod batch;
 mod cases;
+mod clauses;
 mod columns;
 mod draft;
 pub mod folder;
@@ -18,6 +19,7 @@ mod shared;
 mod signature;
 mod sources;
 mod templates;
+mod values;
 mod verify;
 
 pub use batch::{Batch, Drafts, Settings};

@@ -1,4 +1,4 @@
-//! Picks a range that Lean's kernel checks in about ten seconds.
+//! Picks a range that Lean's kernel checks in about ten seconds, and its tables in about thirty.
 //!
 //! The choice rests on counts, not on clocks, so that it is the same on every machine.
 
@@ -10,31 +10,42 @@ use anyhow::Result;
 
 use super::cases::{MOST_LISTED, Rerun};
 use crate::export::lemma::Lemma;
+use crate::export::proof::Table;
 use crate::export::{Export, Term, Ty};
 use crate::limits::Limits;
 use crate::plan::{Ends, Range};
 
-/// These four are microseconds of the kernel's time.
+/// These are microseconds of the kernel's time.
 const BUDGET: u64 = 6_000_000;
-const PER_STEP: u64 = 120;
+/// Tables have a budget of their own where their cost is known, as lemmas share them.
+const TABLE_BUDGET: u64 = 32_000_000;
+const MOST_COST: u64 = 60_000_000;
+const PER_ENTRY: u64 = 300;
+const PER_READ: u64 = 100;
+const PER_STEP: u64 = 70;
 const PER_SUBTERM: u64 = 6;
 /// A library operation is one step for us, but for the kernel its cost grows with its arguments.
 const PER_OPERATION_AND_SIZE: u64 = 60;
+
+/// For a thousand of Lean's heartbeats in the kernel.
+const PER_HEARTBEATS: u64 = 200;
+/// A measurement below this is mostly the cost of starting.
+const LEAST_MEASURED: u64 = 20_000;
 
 const LARGEST_GROWTH: u64 = 1000;
 /// No attempt within the budget comes near this.
 const MOST_WORK: Duration = Duration::from_secs(5);
 
 /// `asked` is what the user gave, and `searched` what the search made of it. `export` holds just
-/// the statement.
+/// the statement. With the range comes why even that is too much for the kernel, if it is.
 pub fn choose(
     export: &Arc<Export>,
     asked: &Range,
     searched: &Range,
     limits: &Limits,
-) -> Result<Range> {
+) -> Result<(Range, Option<String>)> {
     if asked.bound.is_some() {
-        return Ok(searched.clone());
+        return Ok((searched.clone(), None));
     }
     let at = |growth: u64| {
         let mut range = Range {
@@ -48,21 +59,85 @@ pub fn choose(
         }
         range
     };
-    let (mut chosen, mut most_cases, mut growth) = (None, 0, 0);
+    let (mut chosen, mut most_cases, mut growth, mut last_cost) = (None, 0, 0, 0);
+    // How many times the estimate the kernel was last measured to take, and at which size.
+    let (mut excess, mut measured_at) = (0., 1);
     while growth <= LARGEST_GROWTH {
-        match estimate(&Rerun::new(export, limits)?, &at(growth)) {
+        let rerun = Rerun::new(export, limits)?;
+        let estimated = match fill_tables(&rerun, &at(growth)) {
+            Some(cost) if cost > TABLE_BUDGET && most_cases > 0 => break,
+            _ => estimate(&rerun, &at(growth)),
+        };
+        if let (Some((1.., cost)), Some(actual)) = (estimated, measured(export, growth)) {
+            (excess, measured_at) = (actual as f64 / cost as f64, growth);
+        }
+        // What makes a case dear, such as the size of a set, grows with the range.
+        let factor = f64::max(1., excess * growth as f64 / measured_at as f64);
+        match estimated.map(|(cases, cost)| (cases, (cost as f64 * factor) as u64)) {
             Some((cases, cost)) if cost <= BUDGET || most_cases == 0 => {
                 if cases > most_cases || chosen.is_none() {
-                    (chosen, most_cases) = (Some(growth), cases);
+                    (chosen, most_cases, last_cost) = (Some(growth), cases, cost);
                 }
             }
             _ => break,
         }
         growth += 1 + growth / 8;
     }
-    Ok(chosen
-        .filter(|_| most_cases > 0)
-        .map_or_else(|| searched.clone(), at))
+    let chosen = chosen.filter(|_| most_cases > 0);
+    let obstacle = (last_cost > MOST_COST).then(|| {
+        "its first case would take the kernel minutes; `--bound` asks for a lemma all the same"
+            .into()
+    });
+    Ok((chosen.map_or_else(|| searched.clone(), at), obstacle))
+}
+
+/// What the statement's tables cost with the entries that `rerun` has met, if each entry of each
+/// table has a known cost.
+fn cost_of_tables(rerun: &Rerun) -> Option<u64> {
+    let Some(Lemma::Recipe(recipe)) = &rerun.statement().lemma else {
+        return None;
+    };
+    let files = recipe.plans.iter().flat_map(|plan| &plan.shared);
+    let cost = |table: &Table| {
+        let each = table
+            .reads?
+            .saturating_mul(PER_READ)
+            .saturating_add(PER_ENTRY);
+        Some(each.saturating_mul(rerun.keys(table).len() as u64))
+    };
+    let costs = files.filter_map(|file| file.table.as_ref()).map(cost);
+    costs.reduce(|a, b| Some(a?.saturating_add(b?)))?
+}
+
+/// Runs through the range if its tables have a known cost, and gives that. Their entries are then
+/// remembered, and take no steps in the next run.
+fn fill_tables(rerun: &Rerun, range: &Range) -> Option<u64> {
+    cost_of_tables(rerun)?;
+    let budget = rerun.engine.budget();
+    budget.set(MOST_WORK);
+    let visit = |_: &mut _, _, _: &[_], _| ControlFlow::Continue(());
+    match (rerun.engine).each_case(&budget, rerun.statement(), range, visit) {
+        Ok(()) => cost_of_tables(rerun),
+        Err(_) => Some(u64::MAX),
+    }
+}
+
+/// Whether the kernel can afford what `rerun` has evaluated in so many steps.
+pub fn is_affordable(rerun: &Rerun, steps: u64) -> bool {
+    match cost_of_tables(rerun) {
+        Some(cost) => cost <= TABLE_BUDGET,
+        None => steps.saturating_mul(PER_STEP) <= 2 * BUDGET,
+    }
+}
+
+/// What the kernel took for this bound, if the exporter has tried it.
+fn measured(export: &Export, bound: u64) -> Option<u64> {
+    let Some(Lemma::Recipe(recipe)) = &export.statements[0].lemma else {
+        return None;
+    };
+    let mut timings = recipe.plans.iter().flat_map(|plan| &plan.timings);
+    let (_, heartbeats) = timings.find(|(size, _)| *size == bound && bound > 0)?;
+    Some(heartbeats.saturating_mul(PER_HEARTBEATS)).filter(|&own| own >= LEAST_MEASURED)
 }
 
 /// The part of a grown interval that is within `growth` of where it began.

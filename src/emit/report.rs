@@ -15,6 +15,8 @@ pub struct LemmaReport {
     pub range_text: Option<String>,
     pub cases: Option<u64>,
     pub reason: Option<String>,
+    /// One of them is the statement itself.
+    pub proved: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -44,6 +46,7 @@ impl LemmaReport {
             range_text: None,
             cases: None,
             reason: Some(reason.into()),
+            proved: false,
         }
     }
 }
@@ -64,6 +67,7 @@ impl fmt::Display for LemmaReport {
             .chain(range)
             .chain(&self.reason)
             .map(String::as_str)
+            .chain(self.proved.then_some("it proves the statement"))
             .collect();
         match details.is_empty() {
             true => Ok(()),

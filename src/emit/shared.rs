@@ -14,7 +14,7 @@ use super::sources::Origin;
 use super::{Templates, pretty};
 use crate::export::Export;
 use crate::export::proof::{ProofPlan, SharedFile};
-use crate::lean::ModuleName;
+use crate::lean::{ModuleName, embedded};
 use crate::limits::Limits;
 use crate::ui::counted;
 
@@ -83,7 +83,7 @@ impl SharedFiles {
                 lookup::too_large(&file.subject, keys.len())
             );
             let known = self.0.iter().position(|own| {
-                Arc::ptr_eq(&own.scope.origin, &scope.origin)
+                (file.subject.is_empty() || Arc::ptr_eq(&own.scope.origin, &scope.origin))
                     && (&own.file.folder, &own.file.subject) == (&file.folder, &file.subject)
             });
             let index = known.unwrap_or(self.0.len());
@@ -139,13 +139,25 @@ impl SharedFiles {
         let mut modules: BTreeSet<_> = shared.chain(plan.imports.clone()).collect();
         let mut imports = Vec::new();
         if scope.is_module {
+            let own = modules
+                .extract_if(.., |own| embedded::source(own).is_some())
+                .collect_vec();
             modules.extend(plan.import_all.iter().chain([&source]).cloned());
             imports.extend(scope.is_public.then(|| format!("public import {source}")));
             imports.extend(modules.iter().map(|module| format!("import all {module}")));
-            imports.push(format!("import {SUPPORT}"));
+            imports.extend(
+                own.iter()
+                    .map(String::as_str)
+                    .chain([SUPPORT])
+                    .map(|module| format!("import {module}")),
+            );
         } else {
-            // Any shared file brings these with it.
-            if scope.shared.is_empty() {
+            // A shared file with a subject brings these with it.
+            if scope
+                .shared
+                .iter()
+                .all(|id| self[*id].file.subject.is_empty())
+            {
                 modules.extend([source.clone(), SUPPORT.into()]);
             }
             imports.extend(modules.iter().map(|module| format!("import {module}")));

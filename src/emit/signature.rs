@@ -187,6 +187,10 @@ pub fn instance(head: &str, signature: &Signature, values: &[String]) -> String 
     )
 }
 
+pub fn proved(head: &str, statement: &str) -> String {
+    theorem(head, Vec::new(), statement)
+}
+
 pub fn refuted(head: &str, statement: &str) -> String {
     let negation = match statement.starts_with('∀') {
         true => format!("¬{}", hang(statement, 1)),
@@ -196,7 +200,12 @@ pub fn refuted(head: &str, statement: &str) -> String {
 }
 
 /// A call of a tactic, with its list of values if it has one.
-pub fn tactic(name: &str, values: Option<&[String]>, using: &[String]) -> String {
+pub fn tactic(
+    name: &str,
+    values: Option<&[String]>,
+    trying: &[String],
+    using: &[String],
+) -> String {
     let mut text = name.to_owned();
     if let Some(values) = values {
         let list = format!("[{}]", values.join(", "));
@@ -211,10 +220,13 @@ pub fn tactic(name: &str, values: Option<&[String]>, using: &[String]) -> String
             false => format!(" {list}"),
         };
     }
-    if using.is_empty() {
-        return text;
+    for (word, items) in [("trying", trying), ("using", using)] {
+        if !items.is_empty() {
+            let part = wrap_value(&format!("{word} [{}]", items.join(", ")), 4, 6);
+            let fits =
+                !text.contains('\n') && text.chars().count() + part.chars().count() + 3 <= WIDTH;
+            text += &format!("{}{part}", if fits { " " } else { "\n    " });
+        }
     }
-    let using = wrap_value(&format!("using [{}]", using.join(", ")), 4, 6);
-    let fits = !text.contains('\n') && text.chars().count() + using.chars().count() + 3 <= WIDTH;
-    format!("{text}{}{using}", if fits { " " } else { "\n    " })
+    text
 }

@@ -15,13 +15,14 @@ macro_rules! built_in {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../templates/", $name)))),*] };
 }
 
-const BUILT_IN: [(&str, &str); 10] = built_in!(
+const BUILT_IN: [(&str, &str); 11] = built_in!(
     "header.lean.tera",
     "imports.lean.tera",
     "lemma.lean.tera",
     "lookup.lean.tera",
     "bridge.lean.tera",
     "equality.lean.tera",
+    "intervals.lean.tera",
     "root.lean.tera",
     "table.csv.tera",
     "table.json.tera",

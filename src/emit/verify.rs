@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
@@ -10,12 +10,14 @@ use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
 use super::shared::SUPPORT;
-use crate::lean::{self, ModuleName, Workspace};
-use crate::ui::Activity;
+use crate::digest::Digest;
+use crate::lean::{self, Bench, FRONTEND, Keys, ModuleName, Workspace};
+use crate::ui::{self, Activity};
 use crate::{files, parallel};
 
 const VERIFIER: &str = "LeanOracle.Lemma.Verify";
-/// In MB. A kernel that gets lost would otherwise take all memory; Mathlib alone takes a third of this.
+const LINES_OF_ERROR: usize = 12;
+/// In MB, beyond the imports. A kernel that gets lost would otherwise take all memory.
 const LEAST_MEMORY_LIMIT: u64 = 8192;
 
 /// A Lean file, with those among the generated ones that it imports.
@@ -25,31 +27,47 @@ pub struct Source<'a> {
     pub imports: Vec<&'a ModuleName>,
 }
 
+struct Tried {
+    key: Digest,
+    failure: Option<String>,
+}
+
 pub struct Stage {
     folder: TempDir,
     jobs: usize,
     megabytes: u64,
-    /// For each module that has been tried, why it failed.
-    results: HashMap<ModuleName, Option<String>>,
+    /// It prints a line for each file that is done.
+    tells_progress: bool,
+    results: HashMap<ModuleName, Tried>,
 }
 
 impl Stage {
-    pub fn new(workspace: &Workspace, jobs: usize, megabytes: u64) -> Result<Self> {
+    pub fn new(
+        workspace: &Workspace,
+        jobs: usize,
+        megabytes: u64,
+        tells_progress: bool,
+    ) -> Result<Self> {
         Ok(Self {
             folder: workspace.scratch()?,
             jobs,
             megabytes: megabytes.max(LEAST_MEMORY_LIMIT),
+            tells_progress,
             results: HashMap::new(),
         })
     }
 
     pub fn failure(&self, module: &ModuleName) -> Option<&str> {
-        self.results.get(module)?.as_deref()
+        self.results.get(module)?.failure.as_deref()
     }
 
     /// Lets another file take the module's place.
     pub fn forget(&mut self, module: &ModuleName) {
         self.results.remove(module);
+        for part in ["olean", "olean.private", "olean.server", "ir", "ir.sig"] {
+            // Which of them there are depends on the file.
+            let _ = fs::remove_file(module.file(self.folder.path(), part));
+        }
     }
 
     /// Compiles the files, with nothing on the search path but them, the support library as it is
@@ -61,7 +79,12 @@ impl Stage {
         origins: &[ModuleName],
         mut pending: Vec<Source>,
     ) -> Result<()> {
-        let support = workspace.library(&[SUPPORT])?;
+        let bench = Bench {
+            root: self.folder.path(),
+            library: &library(workspace)?,
+            origins,
+            megabytes: self.megabytes,
+        };
         pending.retain(|source| !self.results.contains_key(source.module));
         loop {
             let is_ready = |source: &mut Source| {
@@ -70,16 +93,28 @@ impl Stage {
                     .iter()
                     .all(|import| self.results.contains_key(import))
             };
-            let ready: Vec<_> = pending.extract_if(.., is_ready).collect();
+            let mut ready = Vec::new();
+            for source in pending.extract_if(.., is_ready) {
+                let key_of = |module: &ModuleName| Some(self.results.get(module)?.key);
+                ready.push((
+                    workspace.generated_keys(&bench, source.module, source.text, key_of)?,
+                    source,
+                ));
+            }
             if ready.is_empty() {
                 return Ok(());
             }
-            let failures = parallel::map(self.jobs, &ready, |source| {
-                self.compile_one(workspace, origins, &support, source)
+            ready.sort_by_key(|(keys, _)| *keys);
+            let failures = parallel::map(self.jobs, &ready, |(keys, source)| {
+                self.compile_one(workspace, &bench, source, *keys)
             });
-            anyhow::ensure!(!lean::is_interrupted(), "interrupted");
-            for (source, failure) in ready.iter().zip(failures) {
-                self.results.insert(source.module.clone(), failure?);
+            anyhow::ensure!(
+                !lean::is_interrupted(),
+                "interrupted; the next run does not check again what Lean has finished"
+            );
+            for ((Keys { file: key, .. }, source), failure) in ready.into_iter().zip(failures) {
+                self.results
+                    .insert(source.module.clone(), Tried { key, failure });
             }
         }
     }
@@ -87,84 +122,86 @@ impl Stage {
     fn compile_one(
         &self,
         workspace: &Workspace,
-        origins: &[ModuleName],
-        support: &Path,
+        bench: &Bench,
         source: &Source,
-    ) -> Result<Option<String>> {
+        keys: Keys,
+    ) -> Option<String> {
         if let Some(failure) = source
             .imports
             .iter()
             .find_map(|import| self.failure(import))
         {
-            return Ok(Some(failure.into()));
+            return Some(failure.into());
         }
-        let shown = source
-            .module
-            .file(Path::new(""), "lean")
-            .to_string_lossy()
-            .into_owned();
+        let shown = source.module.components().join("/") + ".lean";
         let _activity = Activity::start(format!("Checking {shown}"));
-        let root = self.folder.path();
-        let file = source.module.file(root, "lean");
-        fs::create_dir_all(file.parent().unwrap_or(root))?;
-        fs::write(&file, source.text)?;
-        let mut command = workspace.lean(&[root, support]);
-        workspace.apply_setup(&mut command, source.module, origins, root)?;
-        command
-            .args(["--json", &format!("--memory={}", self.megabytes)])
-            .arg(&file)
-            .arg("-R")
-            .arg(root)
-            .arg("-o")
-            .arg(source.module.file(root, "olean"));
-        Ok(match workspace.run(command) {
-            Ok(finished) if finished.status.success() => None,
-            Ok(finished) => {
-                let errors = lean::messages(&finished)
-                    .into_iter()
-                    .map(|error| error.in_file(&shown).to_string());
-                Some(
-                    errors
-                        .take(1)
-                        .map(|error| error.lines().take(12).join("\n"))
-                        .collect(),
-                )
-            }
+        let failure = match workspace.compile_generated(bench, source.module, source.text, keys) {
+            Ok(error) => error.map(|own| own.in_file(&shown).to_string()),
             Err(error) => Some(format!("{shown}: {error:#}")),
-        })
+        };
+        let failure = failure.map(|own| own.lines().take(LINES_OF_ERROR).join("\n"));
+        if self.tells_progress && !lean::is_interrupted() {
+            let outcome = if failure.is_some() {
+                "does not compile"
+            } else {
+                "compiles"
+            };
+            ui::eprint(&format!("{shown} {outcome}"));
+        }
+        failure
     }
 
-    /// For each item, what is wrong with its lemma. The lemmas are in `imports`, and their
-    /// statements in `source`.
+    /// For each item, what is wrong with its lemma. Each comes with the compiled module that has
+    /// the lemma, and `source` has the statements.
     pub fn audit(
         &self,
         workspace: &Workspace,
         source: &ModuleName,
-        imports: &[&ModuleName],
-        items: &[Json],
+        items: &[(&ModuleName, &Json)],
     ) -> Result<Vec<Option<String>>> {
-        if items.is_empty() {
-            return Ok(Vec::new());
+        let cache = workspace.cache();
+        let key = |(module, item): &(&ModuleName, &Json)| {
+            Digest::of(&("audit", self.results[*module].key, item))
+        };
+        let mut answers: Vec<Option<Option<String>>> =
+            items.iter().map(|own| cache.recall(key(own))).collect();
+        let due = (0..items.len()).filter(|&at| answers[at].is_none());
+        let (places, due): (Vec<_>, Vec<_>) = due.map(|at| (at, items[at])).unzip();
+        if !due.is_empty() {
+            for (at, answer) in places.into_iter().zip(self.ask(workspace, source, &due)?) {
+                cache.remember(key(&items[at]), &answer);
+                answers[at] = Some(answer);
+            }
         }
-        let library = workspace.library(&[SUPPORT, VERIFIER])?;
+        let answers = answers.into_iter().collect::<Option<_>>();
+        answers.context("the verifier left out a lemma")
+    }
+
+    fn ask(
+        &self,
+        workspace: &Workspace,
+        source: &ModuleName,
+        items: &[(&ModuleName, &Json)],
+    ) -> Result<Vec<Option<String>>> {
         let _activity = Activity::start(format!("Auditing the lemmas of {source}"));
         let scratch = workspace.scratch()?;
         let request = scratch.path().join("request.json");
-        let imports: Vec<_> = imports.iter().copied().chain([source]).collect();
-        files::write_atomically(
+        let (modules, items): (Vec<_>, Vec<_>) = items.iter().copied().unzip();
+        let imports = modules.into_iter().unique().chain([source]).collect_vec();
+        files::write_disposable(
             &request,
             json!({ "source": source, "imports": imports, "items": items }).to_string(),
         )?;
-        let front = [self.folder.path(), &library];
+        let front = [self.folder.path(), &library(workspace)?];
         let output = workspace
             .run_embedded("VerifyMain", &front, &[&request], String::new())?
             .output()?;
-        let answers: Vec<_> = serde_json::from_str(output.lines().last().unwrap_or_default())
-            .context("the verifier's answer is not valid")?;
-        anyhow::ensure!(
-            answers.len() == items.len(),
-            "the verifier left out a lemma"
-        );
-        Ok(answers)
+        serde_json::from_str(output.lines().last().unwrap_or_default())
+            .context("the verifier's answer is not valid")
     }
+}
+
+/// All that lemma files may import, and the programs that check them.
+fn library(workspace: &Workspace) -> Result<PathBuf> {
+    workspace.library(&[SUPPORT, "LeanOracle.Support.Prover", FRONTEND, VERIFIER])
 }

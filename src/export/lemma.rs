@@ -45,8 +45,21 @@ pub struct Recipe {
     pub statement: String,
     /// One for each claim of the statement.
     pub claims: Vec<Signature>,
+    /// For each claim on finite models, the arguments of the tactic that refutes it.
+    #[serde(default)]
+    pub models: Vec<Vec<Slot>>,
     /// In the order in which they are tried.
     pub plans: Vec<ProofPlan>,
+    /// Why the best way to prove it does not apply.
+    #[serde(default)]
+    pub obstacle: Option<String>,
+}
+
+impl Recipe {
+    /// Whether the statement has no variable.
+    pub fn is_closed(&self) -> bool {
+        matches!(&self.claims[..], [only] if only.slots.is_empty())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -109,5 +122,7 @@ pub enum Brackets {
 pub enum Slot {
     /// A position among the variables of the claim.
     Variable(usize),
+    /// That of an instance of a finite model.
+    Instance(usize),
     Text(String),
 }

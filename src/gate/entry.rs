@@ -146,6 +146,7 @@ impl Entry {
 
     pub(super) fn outcome(&self) -> Outcome {
         Outcome {
+            suspicion: None,
             verdict: self.verdict,
             cases: self.cases,
             range: self.range.clone(),

@@ -135,7 +135,7 @@ fn gather(workspace: &Workspace, units: &[Arc<Unit>], into: &Path) -> Result<()>
     Ok(())
 }
 
-fn link_files(from: &Path, into: &Path) -> Result<()> {
+pub(super) fn link_files(from: &Path, into: &Path) -> Result<()> {
     for entry in WalkDir::new(from) {
         let entry = entry?;
         let link = into.join(entry.path().strip_prefix(from)?);

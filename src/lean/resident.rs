@@ -1,4 +1,4 @@
-//! Exporters that stay alive between files, with their imports loaded.
+//! Lean processes that stay alive between files, with their imports loaded.
 
 use std::path::Path;
 use std::process::Command;
@@ -20,7 +20,7 @@ const GROWTH_KEPT: u64 = 512;
 /// A pipeline that takes turns between a few sets of imports finds each loaded.
 const LEAST_KEPT: usize = 4;
 
-/// The idle exporters, of which the last was used most lately. They end with the last clone.
+/// The idle processes, of which the last was used most lately. They end with the last clone.
 #[derive(Clone, Default)]
 pub struct Residents(Arc<Mutex<Vec<Resident>>>);
 
@@ -33,7 +33,7 @@ struct Resident {
 }
 
 impl Residents {
-    /// Has an exporter answer the request in the file: an idle one with this key, or one that
+    /// Has a process answer the request in the file: an idle one with this key, or one that
     /// `start` describes. One that fails in any way is ended.
     pub(super) fn ask(
         &self,
@@ -64,7 +64,7 @@ impl Residents {
 }
 
 impl Resident {
-    /// The other side of this exchange is `reside` in `Source.lean`.
+    /// The other side of this exchange is `reside` in `Frontend.lean`.
     fn answer(&mut self, request: &str, options: &Options) -> Result<()> {
         let (started, limit) = (Instant::now(), TimeLimit::Total(options.timeout));
         self.process.say(&serde_json::to_string(request)?);

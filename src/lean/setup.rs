@@ -50,7 +50,7 @@ impl Workspace {
         self.setup(&unit.module, in_library, imports)
     }
 
-    fn setup(
+    pub(super) fn setup(
         &self,
         module: &ModuleName,
         in_library: Option<&Path>,

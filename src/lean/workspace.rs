@@ -109,8 +109,8 @@ impl Workspace {
         &self.search_path
     }
 
-    pub fn cache_folder(&self) -> &Path {
-        self.cache.folder()
+    pub fn cache(&self) -> &Cache {
+        &self.cache
     }
 
     /// `lean`, which looks for modules in `front` and then where the user's Lean does.

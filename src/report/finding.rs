@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::config::Denial;
-use crate::emit::LemmaReport;
+use crate::emit::{LemmaReport, LemmaStatus};
 use crate::export::{Statement, Status};
 use crate::insight::Insight;
 use crate::lean::Problem;
@@ -131,8 +131,14 @@ impl Finding {
         }
     }
 
-    /// A lemma that Lean rejects is a failure.
+    /// A lemma that Lean rejects is a failure. One that it accepts for a suspicion is a refutation.
     pub fn set_lemma(&mut self, lemma: Option<LemmaReport>) {
+        let is_verified = lemma
+            .as_ref()
+            .is_some_and(|own| own.status == LemmaStatus::Verified);
+        if self.outcome.suspicion.is_some() && is_verified {
+            *self = Self::new(self.subject.clone(), self.outcome.clone().confirmed(), &[]);
+        }
         if !self.subject.question && lemma.as_ref().is_some_and(|own| own.status.is_failure()) {
             self.failure
                 .get_or_insert("has a lemma that Lean rejects".into());

@@ -58,6 +58,7 @@ pub fn join(statement: &Statement, usual: Outcome, mut models: Outcome) -> Outco
         example: speaker.example,
         limit: speaker.limit,
         reason: speaker.reason,
+        suspicion: speaker.suspicion,
         ..together
     }
 }

@@ -55,6 +55,17 @@ pub struct Outcome {
     pub limit: Option<Limit>,
     /// Why the verdict is no stronger, or what is thin about its evidence.
     pub reason: Option<String>,
+    /// For `unknown`: the example may be a counterexample, which a proof could show.
+    #[serde(skip)]
+    pub suspicion: Option<Suspicion>,
+}
+
+/// What was only tested in a case that went against the statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Suspicion {
+    /// The conclusion is exactly false.
+    Hypotheses,
+    Conclusion,
 }
 
 /// One assignment, printed as Lean syntax.

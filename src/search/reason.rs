@@ -10,6 +10,7 @@ use crate::value::{Cause, Stop};
 
 const SEARCH_FURTHER: &str = "raise `--cutoff`, or give the quantifier a bound";
 
+pub const BY_PROOF: &str = "the search was cut off in this case, and a proof in Lean settled it";
 pub const UNCHECKED: &str = "it rests on values from compiled code, which were too costly to compute \
     again; `--engine reference` or `--confirm` gives a second opinion";
 pub const CONTRADICTED: &str = "BUG in lean-oracle: compiled code and the reference evaluator disagree \

@@ -7,7 +7,7 @@ use super::inspect::{Inspector, Notes};
 use super::recheck::Recheck;
 use super::schedule::Search;
 use super::tally::{Event, Tally};
-use super::{Case, Outcome, Verdict, reason};
+use super::{Case, Outcome, Suspicion, Verdict, reason};
 use crate::eval::{Cutoff, Machine};
 use crate::limits::{Budget, Limit, Limits};
 use crate::plan::Range;
@@ -32,6 +32,7 @@ impl Outcome {
             example: None,
             limit: None,
             reason: None,
+            suspicion: None,
         }
     }
 
@@ -52,6 +53,17 @@ impl Outcome {
             verdict: Verdict::Unknown,
             reason: self.reason.as_deref().map(reason::no_case),
             ..self
+        }
+    }
+
+    /// For when Lean has proved that the example is a counterexample.
+    pub fn confirmed(self) -> Self {
+        Self {
+            counterexample: self.example,
+            range: self.range,
+            range_text: self.range_text,
+            reason: Some(reason::BY_PROOF.into()),
+            ..Self::bare(Verdict::Refuted)
         }
     }
 
@@ -265,8 +277,14 @@ impl Search<'_> {
             .stop
             .as_ref()
             .map(|stop| self.engine.advice(stop, self.range));
+        let suspicion = match (&notes.cut_off, &notes.hypothesis) {
+            (None, Some(_)) => Suspicion::Hypotheses,
+            _ => Suspicion::Conclusion,
+        };
         Outcome {
             verdict,
+            suspicion: Some(suspicion)
+                .filter(|_| verdict == Verdict::Unknown && event.stop.is_none()),
             example: Some(case),
             reason: Some(stopped.unwrap_or_else(|| wording(&notes))),
             ..known

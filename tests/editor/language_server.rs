@@ -199,6 +199,9 @@ const ASKED: &str = "import LeanOracle\n\
     def oracle (refute_at : Nat) := refute_at\n\
     #oracle ∀ (α : Type) (xs ys : List α), xs ++ ys = ys ++ xs\n";
 
+const SETTLED: &str =
+    "import LeanOracle\ntheorem few (n : Fin 4) : n.val * n.val < 10 := by\n  oracle\n";
+
 /// One test, because Lake must not build the package twice at once.
 #[test]
 fn a_false_goal_is_shown_and_repaired_in_the_editor() {
@@ -244,6 +247,15 @@ fn a_false_goal_is_shown_and_repaired_in_the_editor() {
         messages.iter().all(|own| own.contains(" 2 refuted: n = 0")),
         "{messages:#?}"
     );
+    editor.change(SETTLED.into());
+    editor.messages();
+    editor.apply((2, 2), "Prove it");
+    assert!(
+        editor.text.ends_with("by\n  prove_by_parts\n"),
+        "{}",
+        editor.text
+    );
+    assert_eq!(editor.messages(), [""; 0]);
     drop(editor);
 
     project.write("Asked.lean", ASKED);

@@ -29,6 +29,27 @@ fn a_forbidden_axiom_is_rejected() {
     .says("uses the axiom `sorryAx`");
 }
 
+#[test]
+fn a_weaker_theorem_is_no_proof_of_the_statement() {
+    let source = "theorem small (n : Fin 4) : n.val < 4 := sorry\n";
+    let template = std::fs::read_to_string(repository("templates/lemma.lean.tera")).unwrap();
+    let weakened = r#"theorem.header | replace(from="∀ (n : Fin 4),", to="∀ (n : Fin 3),")"#;
+    let template = template.replace("theorem.header", weakened);
+    let folder = Folder::with(&[("Source.lean", source), ("mine/lemma.lean.tera", &template)]);
+    let run = folder.oracle("emit Source.lean --out out --templates mine --verify --format json");
+    assert_eq!(run.exits(0).statement("small")["lemma"]["proved"], false);
+    assert!(!folder.read("out/Witness/Small.lean").contains("_proved"));
+}
+
+#[test]
+fn a_candidate_whose_hypothesis_fails_far_away_refutes_nothing() {
+    let source =
+        "theorem far (n : Nat) (h : ∀ m, m * m ≠ 10 ^ 40 + 2 * 10 ^ 20 + 1) : n < 3 := sorry\n";
+    let run = Folder::with(&[("Source.lean", source)])
+        .oracle("check Source.lean --budget 0.1 --confirm --format json");
+    assert_ne!(run.exits(0).statement("far")["verdict"], "refuted");
+}
+
 /// A folder with the source and its export, in which the engine sees the numeral `new` for `old`.
 fn misread(source: &str, old: u32, new: u32) -> Folder {
     let folder = Folder::with(&[("Source.lean", source)]);
@@ -63,6 +84,24 @@ fn a_wrong_verdict_is_called_our_bug() {
         .oracle("check wrong.json --bound 20 --confirm")
         .exits(1)
         .says("BUG in lean-oracle");
+}
+
+#[test]
+fn a_model_must_obey_the_laws_of_its_class() {
+    let source = "class Weight (α : Type) where\n  of : α → Fin 4\n  light : ∀ x, (of x).val < 1\n\
+        theorem none (α : Type) [Weight α] (x : α) : (Weight.of x).val = 0 := sorry\n";
+    let run = misread(source, 1, 2).oracle("check wrong.json --confirm --format json");
+    assert_ne!(run.statement("none")["lemma"]["status"], "verified");
+    assert_eq!(run.statement("none")["verdict"], "refuted");
+}
+
+#[test]
+fn a_solution_must_obey_its_recurrence() {
+    let source = "theorem seventh (a : Nat → Nat) (h : a 0 = 7) (step : ∀ n, a (n + 1) = a n) :\n  \
+        a 3 < 8 := sorry\n";
+    let run = misread(source, 7, 9).oracle("check wrong.json --confirm --format json");
+    assert_ne!(run.statement("seventh")["lemma"]["status"], "verified");
+    assert_eq!(run.statement("seventh")["verdict"], "refuted");
 }
 
 #[test]

@@ -6,12 +6,18 @@ mod common;
 mod cheats;
 mod example;
 mod folder;
+mod proofs;
 mod reach;
 
 use std::collections::BTreeMap;
 
 use common::{Folder, Run, repository};
 use walkdir::WalkDir;
+
+fn fixture(name: &str) -> Folder {
+    let text = std::fs::read_to_string(repository(&format!("tests/lemmas/{name}"))).unwrap();
+    Folder::with(&[(name, &text)])
+}
 
 /// A folder with only the stored export of the example.
 fn stored_export() -> Folder {

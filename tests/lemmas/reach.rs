@@ -2,11 +2,6 @@
 
 use super::*;
 
-fn fixture(name: &str) -> Folder {
-    let text = std::fs::read_to_string(repository(&format!("tests/lemmas/{name}"))).unwrap();
-    Folder::with(&[(name, &text)])
-}
-
 #[test]
 fn statements_in_core_lean_are_verified() {
     let folder = fixture("Kinds.lean");
@@ -74,7 +69,7 @@ fn a_lemma_that_cannot_be_made_does_not_stop_the_rest() {
         theorem far : count 300000 = 300000 := sorry\ntheorem near : count 30 = 30 := sorry\n";
     let folder = Folder::with(&[("Source.lean", source)]);
     let run = folder
-        .oracle("emit Source.lean --out out --format json")
+        .oracle("emit Source.lean --bound 1 --out out --format json")
         .exits(0)
         .says("a table holds at most");
     assert_eq!(
@@ -85,16 +80,6 @@ fn a_lemma_that_cannot_be_made_does_not_stop_the_rest() {
         ]
         .into()
     );
-}
-
-#[test]
-fn a_recurrence_gets_no_lemma_rather_than_a_broken_one() {
-    let source = "theorem powers (a : Nat → Nat) (h : a 0 = 1) (step : ∀ n, a (n + 1) = 2 * a n) :\n  \
-        a 3 = 8 := sorry\n";
-    Folder::with(&[("Source.lean", source)])
-        .oracle("emit Source.lean --out out")
-        .exits(0)
-        .says("no lemma: the kernel cannot solve the hypotheses that define `a`");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 module
 
 public meta import LeanOracle.Editor.Suggest
-public import LeanOracle.Support.Tactic.Refutation
+public import LeanOracle.Support.Prover
 
 /-! Tests the goal at each `sorry` as it is typed, and speaks only when one is false. -/
 
@@ -39,16 +39,17 @@ private initialize toldAt : IO.Ref (Option Nat) ← IO.mkRef none
 private def hashUpTo (map : FileMap) (command : Syntax) : UInt64 :=
   hash (String.Pos.Raw.extract map.source 0 (command.getTailPos?.getD 0))
 
-/-- Warns at `ref` if `found` is false, and gives the edits that it offered. -/
+/-- Warns at `ref` if `found` is false, and gives the edits on offer. A proof needs no message. -/
 private def test (command ref : Syntax) (trees : Array InfoTree) (found : Found) :
     MetaM (Array Edit) := do
   let started ← IO.monoMsNow
   try
     let some answer ← within? timeLimit (search found quickSearch) | return #[]
-    unless answer.isAlarming do return #[]
+    let mayProve := answer.isSettled == true && Elab.inServer.get (← getOptions)
+    unless answer.isAlarming || mayProve do return #[]
     let left := timeLimit - ((← IO.monoMsNow) - started)
-    let edits ← edits command trees found answer quickSearch left
-    logWarningAt ref (← message ref answer edits)
+    let edits ← edits command ref trees found answer quickSearch left
+    if answer.isAlarming then logWarningAt ref (← message ref answer edits)
     return edits
   catch error =>
     let line := found.position.line

@@ -17,6 +17,8 @@ structure Answer where
   verdict : String
   /-- It is refuted, and is neither a question nor a known refutation. -/
   isAlarming : Bool
+  /-- It holds, and the search left out no case. -/
+  isSettled : Option Bool
   text : String
   /-- The claim that fails, and the value of each of its variables. -/
   claim : Nat

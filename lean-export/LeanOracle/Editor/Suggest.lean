@@ -3,7 +3,7 @@ module
 public import LeanOracle.Editor.Search
 public import LeanOracle.Lemma.Text
 
-/-! The edits that are offered for a false goal. Each is tried before it is offered. -/
+/-! The edits that are offered for a goal. Each is tried before it is offered. -/
 
 public section
 
@@ -76,36 +76,67 @@ private def arguments (found : Found) (answer : Answer) : MetaM (Array String) :
   let (claims, _) ← exporting (withClaims statement ofClaim { opensLets := found.isGoal })
   return claims[answer.claim]!
 
-/-- Puts a proof that the goal is false before `command`, if the kernel accepts one. -/
-def refutation? (command : Syntax) (found : Found) (answer : Answer) : MetaM (Option Edit) := do
-  let some start := command.getPos? | return none
-  let negation := mkNot (lowerUniverses found.levelParams found.statement)
-  let (stated, scope) ← Lemma.faithfully (← getCurrNamespace) negation do
-    let text ← Lemma.printTerm negation 80
-    return (text.replace "\n" "\n    ", text)
-  let proof := s!"by\n  refute_at [{", ".intercalate (← arguments found answer).toList}]"
+/-- Whether the kernel accepts `proof` for the proposition that is `stated`, without a `sorry`. -/
+private def proves (stated proof : String) (scope : Lemma.Scope) : MetaM Bool :=
   withoutModifyingEnv <| withOptions (Elab.async.set · false) do
     modifyEnv (·.unlockAsync)
     if scope.classical then activateScoped `Classical
     let type ← Lemma.readTerm stated
-    let value ← Lemma.readTerm proof type
-    addDecl (.thmDecl { name := ← mkFreshUserName `refutation, levelParams := [], type, value })
-    if (← assumption? value).isSome then return none
-    let opening := if scope.classical then "open scoped Classical in\n" else ""
-    let text := s!"{opening}example : {stated} := {proof}\n\n"
-    return some { title := "Insert a proof that it is false", range := ⟨start, start⟩, text }
+    let some value ← observing? (Lemma.readTerm proof type) | return false
+    addDecl (.thmDecl { name := ← mkFreshUserName `trial, levelParams := [], type, value })
+    return (← assumption? value).isNone
+
+/-- An `example` for `claim`, by the first of the tactics that proves it. -/
+private def example? (claim : Expr) (tactics : List String) : MetaM (Option String) := do
+  let (stated, scope) ← Lemma.faithfully (← getCurrNamespace) claim do
+    let text ← Lemma.printTerm claim 80
+    return (text.replace "\n" "\n    ", text)
+  let opening := if scope.classical then "open scoped Classical in\n" else ""
+  let proof? ← (tactics.map (s!"by\n  {·}")).findM? (proves stated · scope)
+  return proof?.map (s!"{opening}example : {stated} := {·}\n\n")
+
+/-- Puts a proof that the goal is false before `command`, if the kernel accepts one. -/
+def refutation? (command : Syntax) (found : Found) (answer : Answer) : MetaM (Option Edit) := do
+  let some start := command.getPos? | return none
+  let values := ", ".intercalate (← arguments found answer).toList
+  let text? ← example? (mkNot (lowerUniverses found.levelParams found.statement))
+    [s!"refute_at [{values}]", s!"refute_by_parts [{values}]"]
+  return text?.map fun text =>
+    { title := "Insert a proof that it is false", range := ⟨start, start⟩, text }
+
+/-- Proves the goal at `ref`, which is a `sorry`, a tactic or the name of a wanted theorem. -/
+def proof? (command ref : Syntax) (found : Found) : MetaM (Option Edit) := do
+  let (title, tactic) := ("Prove it", "prove_by_parts")
+  let some range := ref.getRange? | return none
+  unless found.levelParams.isEmpty do return none
+  let some text ← example? found.statement [tactic] | return none
+  let source := (← getFileMap).source
+  if let some keyword := command.find? (·.getAtomVal.endsWith "_wanted") then
+    let (some start, some after, some stop) :=
+      (keyword.getPos?, keyword.getTailPos?, command.getTailPos?) | return none
+    let rest := String.Pos.Raw.extract source after stop
+    return some { title, range := ⟨start, stop⟩, text := s!"theorem{rest} := by\n  {tactic}" }
+  if command.getPos? == ref.getPos? then
+    return some { title, range := ⟨range.start, range.start⟩, text }
+  let isTerm (stx : Syntax) := stx.isOfKind ``Parser.Term.sorry && stx.getRange? == range
+  if (command.find? isTerm).isNone then return some { title, range, text := tactic }
+  let isWhole := command.getTailPos? == range.stop &&
+    (String.Pos.Raw.extract source 0 range.start).trimAscii.endsWith ":="
+  return some { title, range, text := if isWhole then s!"by {tactic}" else s!"(by {tactic})" }
 
 /-- The edits that can be found and tried within so many milliseconds. -/
-def edits (command : Syntax) (trees : Array InfoTree) (found : Found) (answer : Answer)
+def edits (command ref : Syntax) (trees : Array InfoTree) (found : Found) (answer : Answer)
     (options : Array String) (milliseconds : Nat) : MetaM (Array Edit) := do
   let deadline := (← IO.monoMsNow) + milliseconds
   let messages ← Core.getMessageLog
-  #[repair? command trees found answer options, refutation? command found answer].filterMapM
-    fun find => do
-      let attempt := tryCatchRuntimeEx (withCurrHeartbeats find) fun _ => pure none
-      let edit ← within? (deadline - (← IO.monoMsNow)) (withLCtx {} #[] attempt)
-      Core.setMessageLog messages
-      return edit.join
+  let wanted := if answer.verdict == "refuted" then
+      #[repair? command trees found answer options, refutation? command found answer]
+    else if answer.isSettled == true then #[proof? command ref found] else #[]
+  wanted.filterMapM fun find => do
+    let attempt := tryCatchRuntimeEx (withCurrHeartbeats find) fun _ => pure none
+    let edit ← within? (deadline - (← IO.monoMsNow)) (withLCtx {} #[] attempt)
+    Core.setMessageLog messages
+    return edit.join
 
 /-- The verdict, and a link that applies each edit. -/
 def message (ref : Syntax) (answer : Answer) (edits : Array Edit) : CoreM MessageData :=

@@ -1,7 +1,7 @@
 module
 
 public meta import LeanOracle.Editor.Suggest
-public import LeanOracle.Support.Tactic.Refutation
+public import LeanOracle.Support.Prover
 
 /-! The tactic and the command that give the whole verdict. -/
 
@@ -26,8 +26,7 @@ private def report (ref command : Syntax) (target : Expr) : TermElabM Unit := do
   let found ← Goal.toFound { stx := ref, context, statement? } (← getFileMap)
   let options := #[s!"--budget={leanOracle.budget.get (← getOptions)}e-3", "--explain"]
   let answer ← search found options
-  let edits ← if answer.verdict != "refuted" then pure #[]
-    else edits command (← getInfoTrees).toArray found answer options timeForEdits
+  let edits ← edits command ref (← getInfoTrees).toArray found answer options timeForEdits
   logAt ref (← message ref answer edits) (if answer.isAlarming then .warning else .information)
 
 /-- Searches for a counterexample to the goal, and says what was found. The goal stays as it is. -/

@@ -98,11 +98,14 @@ def claimsOf (text : String) (statement : Expr) (levelParams : List Name := [])
     else failed "the statement" error
     return noClaims text cause
 
+def asksForInstance (statement : Expr) : Bool :=
+  (statement.find? fun e => e.isForall && e.bindingInfo!.isInstImplicit).isSome
+
 /-- The same claims on finite models. There are none if the statement asks for no instance that
 could be otherwise, or if something in it has no finite model here. -/
 def modelsOf (statement : Expr) (levelParams : List Name) (opensLets : Bool) :
     ExportM (Array Claim) := do
-  unless (statement.find? fun e => e.isForall && e.bindingInfo!.isInstImplicit).isSome do return #[]
+  unless asksForInstance statement do return #[]
   let before ← get
   let each {α : Type} (k : Opened → ExportM α) :=
     withClaims (lowerUniverses levelParams statement) k

@@ -2,6 +2,7 @@ module
 
 public import LeanOracle.Export.Digest
 public import LeanOracle.Export.Statement
+public import LeanOracle.Frontend
 
 /-! What the binary asks of the exporter, and the form of the answer. -/
 
@@ -53,17 +54,10 @@ structure Request extends Vocabulary where
 def Request.moduleNames (request : Request) : Array Name :=
   request.modules.map (·.foldl .str .anonymous)
 
-/-- `Problem` in `src/lean/problem.rs`. -/
-structure Problem where
-  line : Nat
-  column : Nat
-  message : String
-  deriving ToJson
-
 /-- `Notes` in `src/lean/exported.rs`. -/
 structure Notes where
   warnings : Array String
-  errors : Array Problem := #[]
+  errors : Array Frontend.Problem := #[]
   /-- How many declarations are a `sorry` and nothing else, unless `sorry` is used elsewhere too. -/
   bareSorries : Option Nat := none
   /-- The file is a `module`, and a statement may need a definition that its imports hide. -/

@@ -1,5 +1,6 @@
 import LeanOracle.Export.Statement
 import LeanOracle.Lemma.Evaluation
+import LeanOracle.Lemma.Parts
 import LeanOracle.Lemma.Signature
 
 /-! Works out all that a statement's lemma files need, so that they can be written without Lean: the
@@ -10,7 +11,7 @@ namespace LeanOracle.Lemma
 open Lean Meta Export
 
 /-- In the order in which they are tried. -/
-def planners : Array Planner := #[byEvaluation]
+def planners : Array Planner := #[byEvaluation, byParts]
 
 /-- `Recipe` in `src/export/lemma.rs`. -/
 structure Recipe where
@@ -24,27 +25,34 @@ structure Recipe where
   privates : Array String
   statement : String
   claims : Array Signature
+  /-- For each claim on finite models, the arguments of the tactic that refutes it. -/
+  models : Array (Array Json)
   plans : Array ProofPlan
+  /-- Why the first planner has no plan. -/
+  obstacle : Option String
   deriving ToJson
 
-/-- It throws as the first planner does, if all do. -/
-private def plansFor (planners : Array (Expr → ExportM ProofPlan)) (statement : Expr) :
-    ExportM (Array ProofPlan) := do
-  let results : Array (Except Exception ProofPlan) ← planners.mapM fun plan =>
-    tryCatchRuntimeEx (withCurrHeartbeats (Except.ok <$> plan statement)) (pure <| Except.error ·)
-  let plans := results.filterMap Except.toOption
-  if let (true, some (Except.error error)) := (plans.isEmpty, results[0]?) then throw error
-  return plans
+private def firstParagraph (error : Exception) : IO String :=
+  return ((← error.toMessageData.toString).splitOn "\n\n").headD ""
 
-private def recipe (planners : Array (Expr → ExportM ProofPlan)) (module : Name) (found : Found) :
-    ExportM Recipe := do
+private def attempted {α : Type} (action : ExportM α) : ExportM (Except String α) :=
+  tryCatchRuntimeEx (withCurrHeartbeats (Except.ok <$> action)) fun error =>
+    Except.error <$> firstParagraph error
+
+private def recipe (planners : Array (Name → Expr → ExportM ProofPlan)) (module : Name)
+    (found : Found) : ExportM Recipe := do
   let env ← getEnv
   let statement := lowerUniverses found.levelParams found.statement
   if let some path ← assumption? statement then throwError describeAssumption (← getEnv) path
   let .str «namespace» base := userName found.name | throwError "its name ends in a number"
-  let plans ← plansFor planners statement
+  let plans ← planners.mapM fun plan => attempted (plan found.name statement)
+  let obstacle := if let some (Except.error reason) := plans[0]? then some reason else none
+  let models ← if !asksForInstance statement then pure #[] else
+    (·.toOption.getD #[]) <$> attempted (withClaims statement (slotsOf ·) { asModels := true })
+  let signatures ← attempted (withLemmaClaims statement (signature «namespace» ·))
+  if let (.error reason, true) := (signatures, models.isEmpty) then throwError obstacle.getD reason
   withCurrHeartbeats do
-    let (claims, scopes) := (← withLemmaClaims statement (signature «namespace» ·)).unzip
+    let (claims, scopes) := (signatures.toOption.getD #[]).unzip
     let (text, scope) ← faithfully «namespace» statement do
       let text ← printTerm statement 92
       return (text, text)
@@ -53,15 +61,17 @@ private def recipe (planners : Array (Expr → ExportM ProofPlan)) (module : Nam
     return {
       isModule := isModule env module, isPublic := isPublic env module statement
       «namespace» := ← (Option.guard (!·.isAnonymous) «namespace»).mapM (identifier ·)
-      base := ← identifier (.mkSimple base), taken := ["_finite", "_refuted"].filter isTaken
+      base := ← identifier (.mkSimple base)
+      taken := ["_finite", "_proved", "_refuted"].filter isTaken
       hasVectors := env.contains `Matrix.vecCons, classical := scopes.any (·.classical)
-      privates := ← identifiers (scopes.flatMap (·.privates)), statement := text, claims, plans }
+      privates := ← identifiers (scopes.flatMap (·.privates)), statement := text, claims, models
+      plans := plans.filterMap (·.toOption), obstacle }
 
 /-- The `lemma` field of a statement: its recipe, or why it can have no lemma. -/
-def describe (planners : Array (Expr → ExportM ProofPlan)) (module : Name) (found : Found) :
-    ExportM Json :=
-  tryCatchRuntimeEx (withCurrHeartbeats (tagged "recipe" <$> recipe planners module found))
-    fun error =>
-      return tagged "obstacle" (((← error.toMessageData.toString).splitOn "\n\n").headD "")
+def describe (planners : Array (Name → Expr → ExportM ProofPlan)) (module : Name) (found : Found) :
+    ExportM Json := do
+  match ← attempted (recipe planners module found) with
+  | .ok recipe => return tagged "recipe" recipe
+  | .error reason => return tagged "obstacle" reason
 
 end LeanOracle.Lemma

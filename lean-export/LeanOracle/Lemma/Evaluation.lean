@@ -1,7 +1,7 @@
 import LeanOracle.Lemma.Equality
 import LeanOracle.Lemma.Game
 import LeanOracle.Lemma.Imports
-import LeanOracle.Support.Tactic.Test
+import LeanOracle.Lemma.Trial
 
 /-! The proof plan in which the kernel evaluates each case. It runs the compiler of `decide_finite`
 here and now, to learn what that will need. -/
@@ -25,6 +25,62 @@ private structure Progress where
   state : Tactic.State := {}
   /-- Why there can be no lemma about a range. -/
   noRange : Option String := none
+  /-- Whether the kernel may get stuck, if the claim is true and if it is false. -/
+  stalls : Bool × Bool := (false, false)
+  /-- Those of the claim that is dearest so far. -/
+  timings : Array (Nat × Nat) := #[]
+  isStuck : Bool := false
+
+/-- Whether the kernel may get stuck in `test` when its result is `result`. A search among
+infinitely many values can end only by finding one. -/
+private partial def mayStall (result : Bool) (test : Expr) : Bool :=
+  let isSearch (e : Expr) := e.isAppOfArity ``undecided 1 && e.appArg!.isForall
+  let anyway (e : Expr) := (e.find? isSearch).isSome
+  if !anyway test then false else
+  match test.getAppFn.constName?, test.getAppArgs with
+  | ``both, #[a, b] =>
+    if isSearch b then result || mayStall result a
+    else (if result then mayStall true a else anyway a) || mayStall result b
+  | ``either, #[a, b] => (if result then anyway a else mayStall false a) || mayStall result b
+  | ``implies, #[a, b] => (if result then anyway a else mayStall true a) || mayStall result b
+  | ``negate, #[a] => mayStall (!result) a
+  | _, arguments =>
+    if test.isLambda then mayStall result test.bindingBody!
+    else if arguments.back?.any (·.isLambda) then
+      arguments.pop.any anyway || mayStall result arguments.back!
+    else true
+
+/-- Gives `k` the claim with a bound on each of the variables. -/
+private def withBounds {α : Type} (opened : Opened) (limit : Expr) (k : Expr → MetaM α)
+    (bounds : Array Expr := #[]) : List Expr → MetaM α
+  | [] => do k (← mkForallFVars opened.binders (← mkArrowN bounds opened.conclusion))
+  | x :: rest => do
+    if let some sizes ← Tactic.sizeBounds? x limit then
+      return ← withBounds opened limit k (bounds ++ sizes) rest
+    let type ← inferType x
+    if type.hasFVar then return ← withBounds opened limit k bounds rest
+    unless (← getLevel type).normalize == 1 do throwError "no range of `{type}` can be stated"
+    withLocalDeclD `values (← mkAppM ``List #[type]) fun values => do
+      withBounds opened limit k (bounds.push (← mkAppM ``Membership.mem #[values, x])) rest
+
+/-- Adds what a trial of the claim shows. Tables are yet to be filled, so one that needs any is
+tried on the least ranges alone, and its cost tells nothing. -/
+private def tried (context : Tactic.Context) (opened : Opened) (searched : List Expr)
+    (progress : Progress) : MetaM Progress := do
+  if progress.stalls.1 || !progress.state.underived.isEmpty then return progress
+  let hasTables := !progress.state.recursions.isEmpty
+  let run (limit claim : Expr) : MetaM Trial := do
+    let (compiled, _) ← (Tactic.test (← Tactic.tidy claim)).start context progress.state
+    trial limit compiled.test (if hasTables then [1] else [1, 2, 3, 4, 6, 8, 12, 16])
+  let some (result : Trial) ← observing? <| withCurrHeartbeats <|
+      withLocalDeclD `limit Nat.mkType fun limit => withBounds opened limit (run limit) #[] searched
+    | return progress
+  let { timings, isStuck } := result
+  let rank (all : Array (Nat × Nat)) := all.back?.elim 0 fun (size, cost) => cost / size
+  let isDearest := !hasTables && !searched.isEmpty && rank timings > rank progress.timings
+  return { progress with
+    isStuck := progress.isStuck || isStuck
+    timings := if isDearest then timings else progress.timings }
 
 /-- Compiles `opened` under bounds, or failing that for one case at a time. -/
 private def planClaim (context : Tactic.Context) (progress : Progress) (opened : Opened)
@@ -32,21 +88,16 @@ private def planClaim (context : Tactic.Context) (progress : Progress) (opened :
   let compile (claims : Array Expr) : MetaM Progress := withCurrHeartbeats do
     let (tests, state) ← Tactic.CompileM.start
       (claims.mapM fun claim => do Tactic.test (← Tactic.tidy claim)) context progress.state
-    return { progress with compiled := progress.compiled ++ tests.map (·.proof), state }
-  let limit := mkNatLit 3
-  let rec bounded (bounds : Array Expr) : List Expr → MetaM Progress
-    | [] => do compile #[← mkForallFVars opened.binders (← mkArrowN bounds opened.conclusion)]
-    | x :: rest => do
-      if let some sizes ← Tactic.sizeBounds? x limit then return ← bounded (bounds ++ sizes) rest
-      let type ← inferType x
-      if type.hasFVar then return ← bounded bounds rest
-      unless (← getLevel type).normalize == 1 do throwError "no range of `{type}` can be stated"
-      withLocalDeclD `values (← mkAppM ``List #[type]) fun values => do
-        bounded (bounds.push (← mkAppM ``Membership.mem #[values, x])) rest
+    let whole := tests.pop.foldr (init := tests.back!.test) fun premise rest =>
+      Tactic.call ``implies #[premise.test, rest]
+    let stalls :=
+      (progress.stalls.1 || mayStall true whole, progress.stalls.2 || mayStall false whole)
+    return { progress with compiled := progress.compiled ++ tests.map (·.proof), state, stalls }
   let hypotheses ← (← opened.binders.filterM isProof).mapM inferType
   try
-    let searched := opened.variables.toList.zipIdx.filter (!defined.contains ·.2)
-    hypotheses.foldlM noteEqualities (← bounded #[] (searched.map (·.1)))
+    let searched := (opened.variables.toList.zipIdx.filter (!defined.contains ·.2)).map (·.1)
+    let bounded ← withBounds opened (mkNatLit 3) (compile #[·]) #[] searched
+    hypotheses.foldlM noteEqualities (← tried context opened searched bounded)
   catch error =>
     return { ← compile (hypotheses.push opened.conclusion) with
       noRange := ← error.toMessageData.toString }
@@ -84,14 +135,14 @@ private def tableFor (known : IO.Ref Known) (r : Tactic.Recursive) :
 
 def byEvaluation : Planner := fun module => do
   let known ← IO.mkRef ({} : Known)
-  return fun statement => do
+  return fun _ statement => do
     let env ← getEnv
     let rules := (← read).bridges.toArray.flatMap (·.2.map (·.name.toName))
     let context : Tactic.Context := { planning := true, rules := rules.filter env.contains }
     let progress ← IO.mkRef { state := { bridges := (← known.get).bridges } : Progress }
     discard <| withLemmaClaims statement fun opened => do
       progress.set (← planClaim context (← progress.get) opened (← definedVariables opened))
-    let { compiled, state, noRange } ← progress.get
+    let { compiled, state, noRange, stalls, timings, isStuck } ← progress.get
     known.modify ({ · with bridges := state.bridges })
     let isUsed (rule : Name) := compiled.any fun proof => (proof.find? (·.isConstOf rule)).isSome
     let rules := context.rules.filter isUsed
@@ -110,8 +161,12 @@ def byEvaluation : Planner := fun module => do
       let (modules, exposed) ← (hidingModules (← getEnv) compiled).run (← known.get).exposed
       known.modify ({ · with exposed })
       importAll := modules.filter (· != module)
+    let doubt (mayFail : Bool) :=
+      if isStuck then some "the kernel gets stuck on a small case"
+      else if mayFail then some "the kernel may have to try infinitely many values" else none
     return {
-      proves := "decide_finite", refutes := "refute_at", noRange, shared
+      proves := "decide_finite", refutes := "refute_at", noRange, shared, timings
+      doubtIfHolds := doubt stalls.1, doubtIfRefuted := doubt stalls.2
       imports := ← identifiers ((rules.filterMap (moduleOf? env)).filter (· != module))
       importAll := ← identifiers importAll, rules := ← identifiers rules
       privates := ← identifiers ((rules ++ relations ++ derived).filter isPrivateName) }

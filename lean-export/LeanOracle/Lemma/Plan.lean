@@ -15,7 +15,8 @@ structure SharedFile where
   folder : String
   /-- A name to derive the file's from. -/
   label : String
-  /-- The term that it is about. Two files of one folder with the same subject are one. -/
+  /-- The term that it is about. Two files of one folder with the same subject are one.
+  With none, it imports nothing of the user's. -/
   subject : String
   /-- If it declares a theorem that proofs must name, how that name ends. -/
   suffix : Option String := none
@@ -27,6 +28,17 @@ structure SharedFile where
   values : Json := .mkObj []
   deriving ToJson
 
+/-- A definition that stands for a variable which the hypotheses define. -/
+structure Solution where
+  claim : Nat
+  /-- Those of the variable, and of the variables that the definition takes, within the claim. -/
+  position : Nat
+  arguments : Array Nat
+  name : String
+  /-- All that follows `def`. -/
+  text : String
+  deriving Inhabited, ToJson
+
 structure ProofPlan where
   /-- The tactic for a lemma that the statement holds, on a range or at one case. -/
   proves : String
@@ -34,6 +46,15 @@ structure ProofPlan where
   refutes : String
   /-- Why it proves only single cases, if that is so. -/
   noRange : Option String := none
+  /-- Why Lean might reject the lemma, for each verdict. It is then written only once verified. -/
+  doubtIfHolds : Option String := none
+  doubtIfRefuted : Option String := none
+  /-- The tactics take witnesses after `trying`, and the instances of a finite model. They also try
+  where the search was cut off, and to prove the statement itself. -/
+  takesTerms : Bool := false
+  solutions : Array Solution := #[]
+  /-- Small bounds, each with the thousands of heartbeats that the kernel took for its range. -/
+  timings : Array (Nat × Nat) := #[]
   /-- Modules other than the source, such as those of the user's bridges. -/
   imports : Array String := #[]
   /-- Modules that do not expose a definition which the kernel must unfold. -/
@@ -44,9 +65,9 @@ structure ProofPlan where
   shared : Array SharedFile := #[]
   deriving ToJson
 
-/-- Given a module, makes the function that plans for each of its statements. That throws, with the
-reason, for a statement that it does not understand. -/
-abbrev Planner := Name → IO (Expr → ExportM ProofPlan)
+/-- Given a module, makes the function that plans for each of its statements, from its name and what
+it says. That throws, with the reason, for a statement that it does not understand. -/
+abbrev Planner := Name → IO (Name → Expr → ExportM ProofPlan)
 
 def identifiers (names : Array Name) : MetaM (Array String) :=
   return (← names.mapM (identifier <| userName ·)).toList.eraseDups.toArray

@@ -74,6 +74,15 @@ private def infoText : BinderInfo → String
   | .implicit => "implicit"
   | .strictImplicit => "strict"
 
+/-- The arguments of `refute_at` for a case of the claim. -/
+def slotsOf (opened : Opened) : MetaM (Array Json) := opened.slots.mapM fun
+  | .variable x =>
+    let isInstance := opened.unknowns.any fun own => own.x == x && own.flattened.isSome
+    let position := opened.unknowns.findIdx? (·.x == x)
+    pure (Export.tagged (if isInstance then "instance" else "variable") position)
+  | .type type => Export.tagged "text" <$> printTerm type
+  | .side step => pure (Export.tagged "text" (if step == .left then "And.left" else "And.right"))
+
 /-- Lean must read all the pieces back as the claim under every bound, at some limit. -/
 def signature («namespace» : Name) (opened : Opened) : MetaM (Signature × Scope) :=
   withPlainNames opened.binders do
@@ -110,12 +119,7 @@ def signature («namespace» : Name) (opened : Opened) : MetaM (Signature × Sco
         (binder.sizeBounds.getD #[]).toList ++
           binder.interval.elim [] fun (low, high) => [low, high]
       let assumed := assumed.map fun pieces => s!"∀ (_ :\n{"7".intercalate pieces.toList}),\n"
-      let slots ← opened.slots.mapM fun
-        | .variable x => pure (Export.tagged "variable" (position x))
-        | .type type => Export.tagged "text" <$> printTerm type
-        | .side step =>
-          pure (Export.tagged "text" (if step == .left then "And.left" else "And.right"))
-      return ({ path := opened.path, binders, conclusion, slots },
+      return ({ path := opened.path, binders, conclusion, slots := ← slotsOf opened },
         String.join (introduced ++ assumed) ++ conclusion)
 
 end LeanOracle.Lemma

@@ -1,6 +1,5 @@
 import LeanOracle.Lemma.Plan
-import LeanOracle.Support.Tactic.Recursion
-import LeanOracle.Support.Tactic.Shape
+import LeanOracle.Support.Tactic.Simplify
 
 /-! Describes the tables that a lemma can use, so that they can be filled without Lean. -/
 
@@ -35,6 +34,22 @@ def closed? (r : Recursive) : MetaM (Option Recursive) := withDefault do
   let some closed ← recursive? head | return none
   return if ← isSameBody r.body closed.body then some closed else none
 
+/-- How often `e` calls `recur`, if all else in it is arithmetic and choices, with no loop. -/
+private partial def calls? (recur e : Expr) : OptionT MetaM Nat := do
+  if !e.hasFVar || e.isAppOf ``mex || (← isProof e) || (← isTypeFormer e) then return 0
+  if e.isLambda then return ← lambdaTelescope e fun _ body => calls? recur body
+  if let .proj _ _ inner := e then return ← calls? recur inner
+  let isStep (name : Name) := [``Bool.rec, ``pickKnowing, ``firstFrom, ``Prod.mk, ``Nat.add,
+    ``Nat.sub, ``Nat.mul, ``Nat.div, ``Nat.mod, ``Nat.succ, ``Nat.beq, ``Nat.ble].contains name
+  guard (e.getAppFn.constName?.all isStep)
+  return (← e.getAppArgs.mapM (calls? recur)).sum + if e.getAppFn == recur then 1 else 0
+
+/-- How many earlier entries each entry of a table reads, if that is all that it costs. -/
+private def reads? (r : Recursive) : MetaM (Option Nat) := Option.join <$> observing? do
+  let (step, _) ← (compileBody compiler r).start { planning := true }
+  let step ← inlined (← simplify step.term).term
+  lambdaTelescope step fun xs body => (calls? xs[0]! body).run
+
 /-- How the values of a recursion are stated and computed. -/
 structure Tabulated where
   /-- What the table's theorem is about. -/
@@ -63,7 +78,8 @@ def tableFile? (r : Recursive) (tabulated : Tabulated) : Export.ExportM (Option 
   let table := json% {
     classical: $(scope.classical), privates: $(← scope.privates.mapM (identifier ·)),
     definition: $(toString (privateToUserName function.getAppFn.constName!)),
-    arguments: $(arguments.map shapeJson), value: $(shapeJson value), probe: $probe }
+    arguments: $(arguments.map shapeJson), value: $(shapeJson value), probe: $probe,
+    reads: $(← reads? r) }
   return some {
     template := "lookup", folder := "Tables", subject := text, suffix := "_table", table, values
     label := subject.getAppFn.constName?.elim "function" labelOf }

@@ -92,7 +92,11 @@ private def renameBound (e : Expr) : CoreM Expr :=
 
 /-- Lean marks the private names of other modules, which `reveal_private` makes plain ones. -/
 def printTerm (e : Expr) (width : Nat := 90) : MetaM String := do
-  return ((← ppExpr (← renameBound e)).pretty width).replace "✝" ""
+  let text := ((← ppExpr (← renameBound e)).pretty width).replace "✝" ""
+  -- Lean warns of an instance's name that nothing mentions.
+  let names := "inst" :: (List.range 20).map (s!"inst_{·}")
+  let bare := names.foldl (fun text name => text.replace s!"[{name} : " "[") text
+  return if (bare.splitOn "inst").length == 1 then bare else text
 
 /-- As `printTerm`, but cut wherever the variable `gap` stands. `n ≤ gap` is `#["n ≤ ", ""]`. -/
 partial def printAround (gap e : Expr) : MetaM (Array String) := do

@@ -1,6 +1,7 @@
 import LeanOracle.Export.Discover
 import LeanOracle.Lemma.Opening
 import LeanOracle.Lemma.Text
+import LeanOracle.Support.Prover.Logic
 import LeanOracle.Support.Tactic.Refute
 
 /-!
@@ -36,6 +37,8 @@ inductive Expected
   /-- The conclusion of a claim, at these values of the variables that it depends on. -/
   | «instance» (path : List Step) (values : Array String)
   | refuted
+  /-- The statement itself. -/
+  | proved
   deriving FromJson
 
 structure Item where
@@ -88,7 +91,7 @@ private def Bound.lists (value : String) : Bound → Bool
 private def at' (claim : Expr) (values : Array String) (k : Expr → Tactic.Fact → MetaM Expr) :
     MetaM Expr :=
   withLocalDeclD `h claim fun h => do
-    k h (← (Tactic.specialize claim h (← values.toList.mapM parseTerm)).run')
+    k h (← (Tactic.specialize claim h (← values.toList.mapM (.term <$> parseTerm ·))).run')
 
 private def withClaim (statement : Expr) (path : List Step) (k : Opened → MetaM Expr) :
     MetaM Expr := do
@@ -109,12 +112,16 @@ private def boundedClaim (context : Tactic.Context) (statement : Expr) (range : 
       let unmet := range.bounds.mapIdx fun index bound =>
         if witness[index]?.any (bound.lists ·) then .free else bound
       let empty ← under unmet (.const ``False [])
-      try discard <| at' empty witness fun _ case => Tactic.proveByTest context (mkNot case.claim)
+      let isMet (case : Tactic.Fact) : MetaM Expr := do
+        let proof ← (Prover.proveClaim { compiler := context } (mkNot case.claim)).run'
+        Prod.fst <$> Tactic.checkLemma (mkNot case.claim) proof
+      try discard <| at' empty witness fun _ case => isMet case
       catch error => throwError "its range may be empty: {error.toMessageData}"
     under range.bounds opened.conclusion
 
 private def expectedType (context : Tactic.Context) (statement : Expr) : Expected → MetaM Expr
   | .refuted => pure (mkNot statement)
+  | .proved => pure statement
   | .finite claims => do
     if claims.all (·.witness.isNone) then throwError "its range may be empty"
     let parts ← claims.mapM (boundedClaim context statement)

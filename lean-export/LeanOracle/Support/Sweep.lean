@@ -21,9 +21,10 @@ def Sweeps (loop : (α → Bool) → Bool) (p : α → Prop) : Prop :=
 /-- From `low` up to, but not including, `high`. -/
 def allBetween (low high : Nat) (k : Nat → Bool) : Bool :=
   force high fun high => Nat.rec true
-    (fun left rest => both (force (Nat.sub high (Nat.succ left)) k) rest) (Nat.sub high low)
+    (fun left rest => Bool.rec false rest (k (Nat.sub high (Nat.succ left)))) (Nat.sub high low)
 
-def allIn (l : List α) (k : α → Bool) : Bool := List.rec true (fun x _ rest => both (k x) rest) l
+def allIn (l : List α) (k : α → Bool) : Bool :=
+  List.rec true (fun x _ rest => Bool.rec false rest (k x)) l
 
 theorem allIn_eq (l : List α) (k : α → Bool) : allIn l k = l.all k := by
   induction l with
@@ -210,6 +211,9 @@ theorem Reflects.mem {loop : (α → Bool) → Bool} {p : α → Prop} {x : α} 
     Reflects (negate (loop fun y => negate (same y))) (p x) :=
   of_iff (by grind) <| not <| h.reflects (q := fun y => p y → ¬x = y)
     (fun _ outside inside => absurd inside outside) fun y inside => given inside (each y).not
+
+theorem forall_mem_cons_of {p : α → Prop} {x : α} {l : List α} (h : p x) (rest : ∀ y ∈ l, p y) :
+    ∀ y ∈ x :: l, p y := List.forall_mem_cons.mpr ⟨h, rest⟩
 
 theorem lt_min_of (n a b : Nat) (ha : n < a) (hb : n < b) : n < Nat.min a b :=
   Nat.lt_min.mpr ⟨ha, hb⟩

@@ -33,33 +33,23 @@ structure Entry (α β : Type) where
   key : α
   value : β
 
-/-- A search tree, by the hashes of the keys. A misplaced entry is merely not found. -/
-inductive Entries (α β : Type) where
-  | leaf
-  | node (left : Entries α β) (hash : Nat) (entry : Entry α β) (right : Entries α β)
+/-- Each entry of a search tree passes the test. A tree is a function of the hash of a key, as the
+kernel takes five times as long to descend an inductive one. A misplaced entry is merely not
+found. -/
+def Every (test : Entry α β → Bool) (tree : Nat → Entry α β) : Prop :=
+  ∀ hash, test (tree hash) = true
 
-def Entries.find (entries : Entries α β) (hash : Nat) : Option (Entry α β) :=
-  Entries.rec none (fun _ here entry _ left right =>
-    Bool.rec left (Bool.rec right (some entry) (Nat.beq here hash)) (Nat.ble here hash)) entries
+theorem Every.leaf (test : Entry α β → Bool) (entry : Entry α β) (h : test entry = true) :
+    Every test fun _ => entry := fun _ => h
 
-def Entries.all (entries : Entries α β) (k : Entry α β → Bool) : Bool :=
-  Entries.rec true (fun _ _ entry _ left right => both left (both (k entry) right)) entries
-
-theorem Entries.all_node {left right : Entries α β} {hash : Nat} {entry : Entry α β}
-    {k : Entry α β → Bool} (hl : left.all k = true) (he : k entry = true)
-    (hr : right.all k = true) : (node left hash entry right).all k = true :=
-  both_intro hl (both_intro he hr)
-
-theorem Entries.of_find {entries : Entries α β} {k : Entry α β → Bool} {hash : Nat}
-    {entry : Entry α β} (all : entries.all k = true) (found : entries.find hash = some entry) :
-    k entry = true := by
-  induction entries with
-  | leaf => cases found
-  | node left here e right hl hr =>
-    change both (left.all k) (both (k e) (right.all k)) = true at all
-    change pick (here.ble hash) (pick (here.beq hash) (some e) (right.find hash))
-      (left.find hash) = _ at found
-    grind [both_eq, pick_eq]
+theorem Every.branch (test : Entry α β → Bool) (left right : Nat → Entry α β) (middle : Nat)
+    (hl : Every test left) (hr : Every test right) :
+    Every test fun hash => Bool.rec (left hash) (right hash) (Nat.ble middle hash) := by
+  intro hash
+  dsimp only
+  cases Nat.ble middle hash
+  · exact hl hash
+  · exact hr hash
 
 structure Table (α β : Type) where
   step : (α → β) → α → β
@@ -67,19 +57,20 @@ structure Table (α β : Type) where
   sameKey : α → α → Bool
   sameValue : β → β → Bool
   size : Nat
-  entries : Entries α β
+  find : Nat → Entry α β
 
 namespace Table
 
-/-- The entry for `x`, if there is one. -/
-def lookUp (table : Table α β) (x : α) : Option (Entry α β) :=
-  Option.rec none (fun entry => Bool.rec none (some entry) (table.sameKey x entry.2))
-    (force (table.hash x) table.entries.find)
+/-- The value in the entry for `x`, if there is one before `limit`. -/
+def read (table : Table α β) (limit : Nat) (otherwise : α → β) (x : α) : β :=
+  force (table.hash x) fun hash =>
+    let entry := table.find hash
+    Bool.rec (otherwise x) entry.3
+      (Bool.rec (table.sameKey x entry.2) false (Nat.ble limit entry.1))
 
 /-- Reads the entries before `limit`, and computes what they leave out. -/
-def upTo (table : Table α β) (limit : Nat) : (α → β) → α → β :=
-  unroll fun deeper x => Option.rec (table.step deeper x)
-    (fun entry => Bool.rec entry.3 (table.step deeper x) (Nat.ble limit entry.1)) (table.lookUp x)
+def upTo (table : Table α β) (limit : Nat) (f : α → β) : α → β :=
+  table.read limit (table.step (unroll (fun deeper => table.read limit (table.step deeper)) f))
 
 def follows (table : Table α β) (f : α → β) (entry : Entry α β) : Bool :=
   table.sameValue (table.step (table.upTo entry.1 f) entry.2) entry.3
@@ -91,28 +82,22 @@ def Solves (table : Table α β) (body : (α → β) → α → β) : Prop :=
 theorem solves {table : Table α β} {body : (α → β) → α → β} (same : body = table.step)
     (keys : ∀ x y, Reflects (table.sameKey x y) (x = y))
     (values : ∀ x y, Reflects (table.sameValue x y) (x = y))
-    (checked : ∀ f, table.entries.all (table.follows f) = true) : table.Solves body := by
+    (checked : ∀ f, Every (table.follows f) table.find) : table.Solves body := by
   subst same
   intro f fixed
   induction table.size using Nat.strongRecOn with | _ limit earlier
-  refine unroll_eq (funext fun x => ?_)
-  cases found : table.lookUp x with
-  | none => exact congrFun fixed x
-  | some entry =>
-    have ⟨stored, key⟩ : table.entries.find (table.hash x) = some entry ∧ x = entry.key := by
-      rw [lookUp, force_eq] at found
-      cases stored : table.entries.find (table.hash x) with
-      | none => simp [stored] at found
-      | some e =>
-        rw [stored] at found
-        change pick (table.sameKey x e.key) (some e) none = _ at found
-        grind [pick_eq, Reflects]
-    change f x = pick (limit.ble entry.index) (table.step f x) entry.value
-    have value := (values _ _).holds (Entries.of_find (checked f) stored)
-    rw [pick_eq]
-    split
+  have same : f = table.read limit (table.step f) := funext fun x => by
+    have value := (values _ _).holds (checked f (table.hash x))
+    simp only [read, force_eq]
+    generalize table.find (table.hash x) = entry at value
+    cases isLate : Nat.ble limit entry.index
+    · cases key : table.sameKey x entry.key
+      · exact congrFun fixed x
+      · have less : entry.index < limit := Nat.not_le.mp (by simp [← Nat.ble_eq, isLate])
+        change f x = entry.value
+        rw [← value, ← earlier _ less, ← fixed, (keys _ _).holds key]
     · exact congrFun fixed x
-    · next less => rw [← value, ← earlier _ (by simpa using less), ← fixed, key]
+  rwa [upTo, ← unroll_eq same]
 
 end Table
 

@@ -1,5 +1,6 @@
 module
 
+public import LeanOracle.Support.Fusion
 public import LeanOracle.Support.Tactic.Refutation
 public meta import LeanOracle.Support.Tactic.Entries
 public meta import LeanOracle.Support.Tactic.Private
@@ -13,13 +14,9 @@ namespace LeanOracle.Tactic
 open Lean Meta Elab
 
 /-- Proves a statement whose variables are all bounded, by having the kernel try every case. -/
-elab "decide_finite" aids:(aids)? : tactic => Tactic.liftMetaFinishingTactic fun goal => do
-  let hypotheses := (← getLCtx).foldl (init := #[]) fun found decl =>
-    if decl.isImplementationDetail then found else found.push decl.toExpr
-  let claim ← instantiateMVars (← mkForallFVars hypotheses (← goal.getType) (usedLetOnly := false))
-  let arguments ← hypotheses.filterM (notM <| ·.fvarId!.isLetVar)
+elab "decide_finite" aids:(aids)? : tactic => do
   let context ← readAids aids
-  goal.assign (mkAppN (← withLCtx {} #[] (proveByTest context claim)) arguments)
+  Tactic.closeMainGoalUsing `decide_finite fun goal _ => closing goal (proveByTest context ·)
 
 /-- Runs `declare` on the full name for `id`. In a module it is private, for `import all`. -/
 private def declaring (id : Ident) (declare : Name → TermElabM Unit) : Command.CommandElabM Unit :=

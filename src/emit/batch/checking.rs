@@ -22,7 +22,7 @@ impl Batch<'_> {
         let Some(first) = origins.first().and_then(|origin| origin.workspace.as_ref()) else {
             return Ok(None);
         };
-        let mut stage = Stage::new(first, jobs, memory)?;
+        let mut stage = Stage::new(first, jobs, memory, as_a_whole)?;
         for origin in &origins {
             while self.verify_candidates(&mut stage, origin)? {}
         }
@@ -61,11 +61,16 @@ impl Batch<'_> {
                 continue;
             };
             stage.forget(&evidence.candidates[0].module);
-            evidence.candidates.pop_front();
-            match fault.contains(CONTRADICTION) && !fault.contains("may be empty") {
-                true => evidence.fail(LemmaStatus::Contradicted, fault),
-                false => evidence.fail(LemmaStatus::Rejected, fault),
-            }
+            let is_tentative = evidence
+                .candidates
+                .pop_front()
+                .is_some_and(|own| own.is_tentative);
+            let status = match fault.contains(CONTRADICTION) && !fault.contains("may be empty") {
+                true => LemmaStatus::Contradicted,
+                false if is_tentative => LemmaStatus::NotMade,
+                false => LemmaStatus::Rejected,
+            };
+            evidence.fail(status, fault);
         }
         Ok(true)
     }
@@ -83,9 +88,9 @@ impl Batch<'_> {
         stage.compile(workspace, std::slice::from_ref(&origin.module), sources)?;
 
         let compiled = (lemmas.iter()).filter(|lemma| stage.failure(&lemma.module).is_none());
-        let modules = compiled.clone().map(|lemma| &lemma.module).collect_vec();
-        let items = compiled.flat_map(|lemma| lemma.items.clone()).collect_vec();
-        let mut answers = (stage.audit(workspace, &origin.module, &modules, &items)?).into_iter();
+        let items = compiled.flat_map(|lemma| lemma.items.iter().map(|item| (&lemma.module, item)));
+        let mut answers =
+            (stage.audit(workspace, &origin.module, &items.collect_vec())?).into_iter();
         let fault = |lemma: &&LemmaFile| {
             if let Some(failure) = stage.failure(&lemma.module) {
                 return Some(failure.into());

@@ -9,17 +9,18 @@ use serde_json::json;
 
 use super::{Batch, Evidence, LemmaFile, Settings, path_of, tables};
 use crate::emit::cases::Rerun;
-use crate::emit::draft::{Drafter, Finding, Held, Theorem};
+use crate::emit::draft::{Definition, Drafter, Finding, Held, Theorem};
 use crate::emit::folder::Subject;
 use crate::emit::names::{self, Names};
 use crate::emit::shared::{Scope, SharedFiles};
 use crate::emit::sources::Origin;
-use crate::emit::{LemmaReport, LemmaStatus, Origins, pretty, range};
+use crate::emit::{LemmaReport, LemmaStatus, Origins, clauses, pretty, range};
 use crate::export::lemma::{Lemma, Recipe};
+use crate::export::proof::ProofPlan;
 use crate::export::{Export, Fingerprints, Statement};
 use crate::lean::ModuleName;
 use crate::plan::Range;
-use crate::search::{Engine, Outcome, Verdict};
+use crate::search::{Case, Engine, Outcome, Verdict};
 
 pub struct Drafts<'a> {
     batch: Batch<'a>,
@@ -35,9 +36,18 @@ pub struct Drafts<'a> {
 /// The lemmas of a statement under one plan.
 struct Proved {
     scope: Scope,
+    definitions: Vec<Definition>,
     theorems: Vec<Theorem>,
     /// Why there are only single cases, if that is so.
     remark: Option<String>,
+    is_tentative: bool,
+}
+
+fn doubt<'p>(plan: &'p ProofPlan, finding: &Finding) -> Option<&'p String> {
+    match finding {
+        Finding::Refuted(_) => plan.doubt_if_refuted.as_ref(),
+        Finding::Held(_) => plan.doubt_if_holds.as_ref(),
+    }
 }
 
 /// A faulty template ends the run, as all statements share it. Any other error is a reason why one
@@ -75,7 +85,8 @@ impl<'a> Drafts<'a> {
     /// Drafts the files for a statement of the export.
     pub fn add(&mut self, statement: &Statement, asked: &Range, outcome: &Outcome) -> Result<()> {
         let mut evidence = Evidence::default();
-        if matches!(outcome.verdict, Verdict::Holds | Verdict::Refuted) {
+        let is_suspected = outcome.suspicion.is_some() && self.batch.settings.will_verify;
+        if is_suspected || matches!(outcome.verdict, Verdict::Holds | Verdict::Refuted) {
             let origin = self.origins.of(statement)?;
             if let Err(error) = self.draft(&mut evidence, statement, &origin, asked, outcome) {
                 evidence.fail(LemmaStatus::NotMade, reason(error)?);
@@ -118,13 +129,24 @@ impl<'a> Drafts<'a> {
             name: statement.name.clone(),
             fingerprint: self.fingerprints.of(statement),
         };
-        let finding = match &outcome.counterexample {
-            Some(case) => rerun.replay(case).map(|()| Finding::Refuted(case))?,
+        let suspect = outcome.suspicion.and(outcome.example.as_ref());
+        let finding = match outcome.counterexample.as_ref().or(suspect) {
+            Some(case) => {
+                rerun.replay(case);
+                Finding::Refuted(case)
+            }
             None => {
                 let held = self.hold(statement, &rerun, asked, outcome)?;
                 let stem = self.table_names.fresh(&names::file_stem(&statement.name));
                 evidence.tables =
                     tables::files(statement, &held, &stem, &subject, &settings.templates)?;
+                if let Some(obstacle) = &held.obstacle {
+                    bail!("{obstacle}");
+                }
+                ensure!(
+                    held.cases.count > 0,
+                    "all its cases are finite models, and a lemma states no range of those"
+                );
                 Finding::Held(held.into())
             }
         };
@@ -140,7 +162,30 @@ impl<'a> Drafts<'a> {
             "another statement has the same name"
         );
         let mut drafted = Vec::new();
-        for plan in &recipe.plans {
+        let is_model = |case: &Case| case.claim >= statement.claims.len();
+        let needs_terms =
+            suspect.is_some() || outcome.counterexample.as_ref().is_some_and(is_model);
+        if let (Some(obstacle), false) = (&recipe.obstacle, needs_terms) {
+            evidence.fail(
+                LemmaStatus::NotMade,
+                match settings.will_verify {
+                    true => format!("{obstacle}, and Lean's tactics found no proof"),
+                    false => format!("{obstacle}; with `--verify`, Lean's tactics are tried"),
+                },
+            );
+        }
+        for plan in recipe
+            .plans
+            .iter()
+            .filter(|own| own.takes_terms || !needs_terms)
+        {
+            if let (Some(doubt), false) = (doubt(plan, &finding), settings.will_verify) {
+                evidence.fail(
+                    LemmaStatus::NotMade,
+                    format!("{doubt}, so only `--verify` writes it"),
+                );
+                continue;
+            }
             let privates = recipe.privates.iter().chain(&plan.privates);
             let scope = Scope {
                 origin: origin.clone(),
@@ -152,7 +197,7 @@ impl<'a> Drafts<'a> {
                 shared: Vec::new(),
             };
             match self.prove(scope, recipe, &rerun, &finding) {
-                Ok(proved) => drafted.push(proved),
+                Ok(proved) => drafted.extend(proved),
                 Err(error) => evidence.fail(LemmaStatus::NotMade, reason(error)?),
             }
         }
@@ -177,7 +222,7 @@ impl<'a> Drafts<'a> {
         searched: &Outcome,
     ) -> Result<Held> {
         let finished = searched.range.as_ref().context("no range was finished")?;
-        let range = range::choose(&rerun.export, asked, finished, &self.engine.limits)?;
+        let (range, obstacle) = range::choose(&rerun.export, asked, finished, &self.engine.limits)?;
         let outcome = match asked.bound {
             Some(_) => searched.clone(),
             None => self.engine.check(statement, &range, &|_| {}),
@@ -187,35 +232,84 @@ impl<'a> Drafts<'a> {
             "on the range of a lemma its verdict is {}",
             outcome.verdict
         );
+        let mut cases = rerun.cases(&range, self.batch.settings.rows)?;
+        if asked.bound.is_none() {
+            clauses::reach_beyond(rerun, &mut cases, finished)?;
+        }
         Ok(Held {
-            cases: rerun.cases(&range, self.batch.settings.rows)?,
+            cases,
             origins: rerun.engine.origins(rerun.statement()),
+            is_complete: searched.complete,
+            obstacle,
             outcome,
             range,
         })
     }
 
+    /// The files to try under one plan, best first.
     fn prove(
         &mut self,
         mut scope: Scope,
         recipe: &Recipe,
         rerun: &Rerun,
         finding: &Finding,
-    ) -> Result<Proved> {
-        let (shared, root) = (&mut self.batch.shared, &self.batch.settings.root);
-        shared.add(&mut scope, rerun, root, &mut self.modules)?;
+    ) -> Result<Vec<Proved>> {
+        let (shared, settings) = (&mut self.batch.shared, self.batch.settings);
+        shared.add(&mut scope, rerun, &settings.root, &mut self.modules)?;
+        let (plan, hints) = (&*scope.plan, rerun.hints.borrow());
         let drafter = Drafter {
             statement: rerun.statement(),
             recipe,
-            plan: &scope.plan,
-            using: [shared.theorems(&scope), rerun.hints.borrow().numerals()].concat(),
+            plan,
+            using: [shared.theorems(&scope), hints.numerals()].concat(),
+            witnesses: hints.terms.clone(),
         };
-        let (theorems, remark) = drafter.theorems(finding)?;
-        Ok(Proved {
-            scope,
+        let file = |theorems: Vec<Theorem>, remark: Option<String>| Proved {
+            scope: scope.clone(),
+            definitions: drafter.definitions(&theorems),
             theorems,
             remark,
-        })
+            is_tentative: doubt(plan, finding).is_some(),
+        };
+        let usual = drafter.theorems(finding);
+        let mut files = Vec::new();
+        if let Finding::Held(held) = finding
+            && held.is_complete
+            && settings.will_verify
+            && !recipe.is_closed()
+            && let Some(prover) = recipe.plans.iter().find(|own| own.takes_terms)
+        {
+            // The other lemmas stay beside it, unless they could be what fails.
+            let sure = usual
+                .as_ref()
+                .ok()
+                .filter(|_| doubt(plan, finding).is_none());
+            let mut theorems = sure.map_or(Vec::new(), |own| own.0.clone());
+            theorems.push(drafter.proved(prover)?);
+            let mut whole = Proved {
+                is_tentative: true,
+                ..file(theorems, None)
+            };
+            Arc::make_mut(&mut whole.scope.plan)
+                .imports
+                .extend(prover.imports.clone());
+            files.push(whole);
+        }
+        match usual {
+            Ok((theorems, remark)) => {
+                let first =
+                    (plan.takes_terms && theorems.len() > 1).then(|| theorems[..1].to_vec());
+                files.extend(
+                    [theorems]
+                        .into_iter()
+                        .chain(first)
+                        .map(|own| file(own, remark.clone())),
+                );
+            }
+            Err(error) if files.is_empty() => return Err(error),
+            Err(_) => {}
+        }
+        Ok(files)
     }
 
     fn file(
@@ -228,9 +322,10 @@ impl<'a> Drafts<'a> {
         finding: &Finding,
     ) -> Result<LemmaFile> {
         let (scope, theorems, name) = (proved.scope, proved.theorems, &subject.name);
+        let has = |kind: &str| theorems.iter().any(|own| own.kind == kind);
         let (verdict, covered) = match finding {
             Finding::Refuted(_) => (Verdict::Refuted, None),
-            Finding::Held(held) => (Verdict::Holds, proved.remark.is_none().then_some(held)),
+            Finding::Held(held) => (Verdict::Holds, has("finite").then_some(held)),
         };
         let mut context = self.batch.shared.preamble(&scope);
         context["name"] = json!(name);
@@ -238,6 +333,7 @@ impl<'a> Drafts<'a> {
         context["verdict"] = json!(verdict);
         context["namespace"] = json!(recipe.namespace);
         context["vectors"] = json!(rerun.hints.borrow().has_vectors && !recipe.has_vectors);
+        context["definitions"] = json!(proved.definitions);
         context["theorems"] = json!(theorems);
 
         let full_name = |own: &Theorem| recipe.namespace.iter().chain([&own.name]).join(".");
@@ -259,8 +355,11 @@ impl<'a> Drafts<'a> {
                 file: Some(path_of(module)),
                 range_text: covered.map(|held| held.outcome.range_text.clone()),
                 cases: covered.map(|held| held.cases.count),
-                reason: proved.remark,
+                reason: (proved.remark).or(covered.and_then(|held| held.cases.clauses.remark())),
+                proved: has("proved")
+                    || covered.is_some_and(|held| held.is_complete && recipe.is_closed()),
             },
+            is_tentative: proved.is_tentative,
             scope,
         })
     }

@@ -112,7 +112,9 @@ impl Batch<'_> {
             (lemma.scope.origin.workspace.as_ref()).is_some_and(Workspace::has_package)
         };
         if !self.lemmas().all(has_package) {
-            let support = embedded::closure(&[SUPPORT]);
+            let imported = self.lemmas().flat_map(|lemma| &lemma.scope.plan.imports);
+            let support =
+                embedded::closure(&imported.map(String::as_str).chain([SUPPORT]).collect_vec());
             files.extend(
                 support
                     .iter()

@@ -21,6 +21,8 @@ pub struct Settings {
     pub templates: Templates,
     /// The most rows of a witness table, but for those that show a new clause.
     pub rows: usize,
+    /// Lean will check the lemmas, so those that it might reject are worth drafting.
+    pub will_verify: bool,
 }
 
 pub struct Batch<'a> {
@@ -36,7 +38,7 @@ struct Evidence {
     tables: Vec<File>,
     /// A file for each proof plan that has not failed. The first is the one that is written.
     candidates: VecDeque<LemmaFile>,
-    /// What became of the first plan that failed.
+    /// What became of the first plan that failed, or of the first that should not have.
     failure: Option<LemmaReport>,
 }
 
@@ -48,6 +50,8 @@ struct LemmaFile {
     /// For the verifier, one for each lemma.
     items: Vec<Json>,
     report: LemmaReport,
+    /// It is no fault if Lean rejects it.
+    is_tentative: bool,
 }
 
 impl Evidence {
@@ -56,10 +60,16 @@ impl Evidence {
         if status == LemmaStatus::Contradicted {
             *self = Self::default();
         }
-        self.failure.get_or_insert(LemmaReport {
-            status,
-            ..LemmaReport::not_made(reason)
-        });
+        if self
+            .failure
+            .as_ref()
+            .is_none_or(|first| status.is_failure() && !first.status.is_failure())
+        {
+            self.failure = Some(LemmaReport {
+                status,
+                ..LemmaReport::not_made(reason)
+            });
+        }
     }
 }
 

@@ -64,6 +64,8 @@ structure Context where
   active : List Name := []
   /-- Whether a variable without a bound may be searched for a witness. -/
   maySearch : Bool := true
+  /-- Such a search ends before this size, which for a number is its length in bits. -/
+  searchSize : Nat := 15
   /-- Only note what the proof will need, in `State`, rather than fail for the lack of it. -/
   planning : Bool := false
 
@@ -154,6 +156,18 @@ def tidy (e : Expr) : CoreM Expr :=
     if e.isHeadBetaTarget then return .visit e.headBeta
     return (← reduceField? e).elim .continue .visit
 
+/-- The entry of a vector of propositions or predicates, at an index without variables. -/
+private def entry? (e : Expr) : MetaM (Option Expr) := do
+  let (name, args) := e.getAppFnArgs
+  unless [``prepend, `Matrix.vecCons].contains name && args.size ≥ 5 do return none
+  unless !args[4]!.hasFVar && !e.hasLooseBVars && (← isTypeFormer args[2]!) do return none
+  let index ← ofExceptKernelException (Kernel.whnf (← getEnv) {} (.proj ``Fin 0 args[4]!))
+  let rec at? : Nat → Expr → Option Expr
+    | 0, vector => vector.getAppArgs[2]?.filter fun _ => vector.isAppOf name
+    | n + 1, vector => (vector.getAppArgs[3]?.filter fun _ => vector.isAppOf name).bind (at? n)
+  let index? := if index.isConstOf ``Nat.zero then some 0 else index.rawNatLit?
+  return (index?.bind (at? · e)).map (·.beta (args.extract 5))
+
 /-- One step of definitional unfolding at the head of `e`, if a cheap one applies. -/
 partial def step? (e : Expr) : MetaM (Option Expr) := do
   match e.getAppFn with
@@ -174,6 +188,7 @@ partial def step? (e : Expr) : MetaM (Option Expr) := do
       return (← step? collection).map fun next => mkAppN e.getAppFn (args.set! 3 next)
     | _, _ =>
       if let some field ← reduceField? e then return field
+      if let some entry ← entry? e then return entry
       if let .reduced next ← reduceMatcher? e then return ← tidy next
       (← unfoldOwn? e).mapM (tidy ·)
   | _ => reduceField? e
@@ -202,7 +217,7 @@ partial def isOpaque (e : Expr) : CompileM Bool := e.getUsedConstants.anyM fun n
       else if Bridge.hasLibraryRoot env name && isNoncomputable env name then
         notM (isInstance name) <&&> isOpaque info.value
       else getsStuck name
-    | _ => pure (name == ``Classical.choice)
+    | _ => pure (name == ``Classical.choice || name == ``Loop.mk)
   modify fun s => { s with opaque? := s.opaque?.insert name answer }
   return answer
 where

@@ -1,7 +1,7 @@
 module
 
-public import LeanOracle.Support.Tactic.Kernel
 public import LeanOracle.Support.Tactic.Shape
+public import LeanOracle.Support.Tactic.Simplify
 
 /-! # Declaring a table, and having the kernel check it -/
 
@@ -24,34 +24,38 @@ private def readEntries (r : Recursive) (key value : Shape) (hash : Expr) (digit
     return entries
   return (← read.run' 0).qsort (·.1 < ·.1)
 
-/-- The balanced tree of the entries from `low` up to `high`. -/
-private partial def buildTree (types : Array Expr) (entries : Array (Nat × Expr)) (low high : Nat) :
-    Expr :=
-  if high ≤ low then call ``Entries.leaf types
-  else
-    let middle := (low + high) / 2
-    call ``Entries.node <| types ++ #[buildTree types entries low middle,
-      mkRawNatLit entries[middle]!.1, entries[middle]!.2, buildTree types entries (middle + 1) high]
+/-- The halves of a `searchTree`, and the least hash in the second. -/
+private def halves? (tree : Expr) : Option (Expr × Expr × Expr) := do
+  let_expr Bool.rec _ left right test := tree.bindingBody! | none
+  return (left.appFn!, right.appFn!, test.appFn!.appArg!)
+
+/-- The proof of `Every check tree` that leaves all the work to the kernel. -/
+private partial def byEvaluation (types : Array Expr) (check tree : Expr) : Expr :=
+  match halves? tree with
+  | some (left, right, middle) => call ``Every.branch <| types ++
+    #[check, left, right, middle, byEvaluation types check left, byEvaluation types check right]
+  | none => call ``Every.leaf (types ++ #[check, tree.bindingBody!, evaluation])
 
 /-- Proves that `check` holds throughout `tree`, which has `count` entries, `size` at a time. -/
 private partial def checkTree (types : Array Expr) (f check tree : Expr) (count size : Nat) :
     MetaM (Expr × Nat) := do
   if count ≤ size then
-    let (proof, cost) ← runTest (call ``Entries.all (types ++ #[tree, check])) #[f]
-    return (proof, if count = 0 then size else nextSize count cost)
-  let #[_, _, left, hash, entry, right] := tree.getAppArgs | throwError "not a tree"
+    let (lemma, cost) ← checkLemma (← mkPi f (call ``Every (types ++ #[check, tree])))
+      (← mkFun f (byEvaluation types check tree))
+    return (.app lemma f, nextSize count cost)
+  let some (left, right, middle) := halves? tree | throwError "not a tree"
   let (onLeft, size) ← checkTree types f check left (count / 2) size
-  let (here, _) ← runTest (.app check entry) #[f]
-  let (onRight, size) ← checkTree types f check right (count - count / 2 - 1) size
-  return (call ``Entries.all_node
-    (types ++ #[left, right, hash, entry, check, onLeft, here, onRight]),
-    size)
+  let (onRight, size) ← checkTree types f check right (count - count / 2) size
+  return (call ``Every.branch (types ++ #[check, left, right, middle, onLeft, onRight]), size)
 
 /-- The test for equality on `type`, and its proof, as functions of two values. -/
 private def equalityTest (type : Expr) : CompileM Test :=
   withLocalDeclD `x type fun x => withLocalDeclD `y type fun y => do
     let same ← test (← mkEq x y)
-    return ⟨← mkLambdaFVars #[x, y] same.test, ← mkLambdaFVars #[x, y] same.proof⟩
+    let cheaper ← simplify same.test
+    let proof := call ``Fusion.reflects
+      #[same.test, cheaper.term, ← mkEq x y, ← cheaper.proof, same.proof]
+    return ⟨← mkLambdaFVars #[x, y] cheaper.term, ← mkLambdaFVars #[x, y] proof⟩
 
 /-- Declares `name`, the theorem that the table in `digits` solves the recursion of `head`. -/
 def declareTable (context : Context) (name : Name) (head : Expr) (digits : String) :
@@ -63,22 +67,28 @@ def declareTable (context : Context) (name : Name) (head : Expr) (digits : Strin
   let hash ← withLocalDeclD `key r.keyType fun x => do mkFun x (← key.hash x)
   let ((step, keys, values), _) ← CompileM.start (context := context) do
     return (← compileBody compiler r, ← equalityTest r.keyType, ← equalityTest r.valueType)
+  let cheaper ← simplify step.term
+  let step : Value := ⟨cheaper.term, ← mkEqTrans (← step.proof) (← cheaper.proof)⟩
   let before ← IO.getNumHeartbeats
   let entries ← readEntries r key value hash digits
+  if entries.isEmpty then throwError "the table is empty"
   let types := #[r.keyType, r.valueType]
-  let tree := buildTree types entries 0 entries.size
+  let tree := searchTree (call ``Entry types) entries 0 entries.size
   let table := Expr.const (name ++ `table) []
   addDecl <| .defnDecl {
     name := table.constName!, levelParams := [], type := call ``Table types, hints := .regular 1
     safety := .safe
     value := call ``Table.mk <|
-      types ++ #[step.term, hash, keys.test, values.test, mkRawNatLit entries.size, tree] }
+      types ++ (← #[step.term, hash, keys.test, values.test].mapM (inlined ·)) ++
+        #[mkRawNatLit entries.size, tree] }
   IO.setNumHeartbeats before
   let checked ← withLocalDeclD `f (← mkArrow r.keyType r.valueType) fun f => do
     let check := call ``Table.follows (types ++ #[table, f])
     try mkFun f (← checkTree types f check tree entries.size 1).1
-    catch error => throwError "an entry of the table does not follow from the definition: \
-      {error.toMessageData}"
+    catch error =>
+      -- The kernel's own message would print the whole definition.
+      if error.isRuntime || error.isInterrupt then throw error
+      throwError "an entry of the table does not follow from the definition"
   addDecl <| .thmDecl {
     name, levelParams := [], type := call ``Table.Solves (types ++ #[table, r.body])
     value := call ``Table.solves

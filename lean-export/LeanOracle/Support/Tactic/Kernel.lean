@@ -15,8 +15,9 @@ namespace LeanOracle.Tactic
 
 open Lean Meta
 
-/-- The allocations, as Lean counts them in heartbeats, that one slice should take. -/
-private def sliceCost : Nat := 3000000
+/-- The allocations, as Lean counts them in heartbeats, that one slice should take. Ten times as
+many make each step twice as slow, as the kernel's tables outgrow the processor's cache. -/
+private def sliceCost : Nat := 300000
 
 /-- A loop body that may run more often than this is itself cut up. -/
 private def heavy : Nat := 3000
@@ -39,20 +40,25 @@ def kernelNat? (e : Expr) : MetaM (Option Nat) := do
   let value ← kernelValue e
   return if value.isConstOf ``Nat.zero then some 0 else value.rawNatLit?
 
-/-- Proves `test = true`, for all values of `xs`, in one piece. -/
-def runTest (test : Expr) (xs : Array Expr := #[]) : MetaM (Expr × Nat) := do
-  let reflexivity := mkApp2 (.const ``Eq.refl [1]) boolType trueTest
-  let proof := mkApp2 (.const ``eagerReduce [0]) (isTrue trueTest) reflexivity
-  try
-    let (lemma, cost) ← checkLemma (← mkForallFVars xs (isTrue test)) (← mkLambdaFVars xs proof)
-    return (mkAppN lemma xs, cost)
+/-- The error for a test that fails. -/
+def falseMessage : String := "the kernel evaluates it to false"
+
+def stuckMessage : String := "the kernel cannot finish evaluating it"
+
+/-- A proof of `test = true`, for any test that the kernel finds true. -/
+def evaluation : Expr := mkApp2 (.const ``eagerReduce [0]) (isTrue trueTest)
+  (mkApp2 (.const ``Eq.refl [1]) boolType trueTest)
+
+/-- Proves `test = true` in one piece. -/
+def runTest (test : Expr) : MetaM (Expr × Nat) := do
+  try checkLemma (isTrue test) evaluation
   catch error =>
     -- The kernel's own message would print the whole test.
     if error.isRuntime || error.isInterrupt then throw error
     let result ← kernelValue test
-    if result.isConstOf ``Bool.false then throwError "the kernel evaluates it to false"
+    if result.isConstOf ``Bool.false then throwError falseMessage
     if result == trueTest then throw error
-    throwError "the kernel cannot finish evaluating it"
+    throwError stuckMessage
 
 /-- The next size of a slice, after one of `size` took `cost`. -/
 def nextSize (size cost : Nat) : Nat := max 1 (min (4 * size) (size * sliceCost / (cost + 1)))
@@ -123,10 +129,12 @@ partial def settleBetween (low high : Nat) (k : Expr) (size : Nat) : MetaM (Expr
 
 end
 
-/-- Proves `claim`, which has no variables, by compiling it and running the test. -/
-def proveByTest (context : Context) (claim : Expr) : MetaM Expr := do
-  let (compiled, _) ← (test (← tidy claim)).start context
+/-- Proves `claim`, which has no variables, by running its test. -/
+def proveCompiled (claim : Expr) (compiled : Test) : MetaM Expr := do
   let proof := call ``Reflects.holds #[compiled.test, claim, compiled.proof, ← settle compiled.test]
   return (← checkLemma claim proof).1
+
+def proveByTest (context : Context) (claim : Expr) : MetaM Expr := do
+  proveCompiled claim (← (test (← tidy claim)).start context).1
 
 end LeanOracle.Tactic

@@ -113,7 +113,7 @@ private def bySearch (c : Compiler) (claim : Expr) : CompileM Test := do
       `{claim.bindingDomain!}`"
   let (weaker, weaken) ← withLocalDeclD `h claim fun h => withLocalDeclD `size natType fun size =>
     forallTelescope claim fun xs conclusion => do
-      let mut bounds := #[← mkLT size (mkNatLit 15)]
+      let mut bounds := #[← mkLT size (mkNatLit (← read).searchSize)]
       for x in ← xs.filterM (notM <| isProof ·) do
         let isNumber := [``Nat, ``Int].any (← whnfD (← inferType x)).isConstOf
         let limit := if isNumber then call ``Nat.pow #[mkNatLit 2, size] else size

@@ -37,9 +37,13 @@ def proveGameRule (name : Name) : MetaM Expr := withDefault do
     let values ← mkEq (← value games[0]! left) (← value games[1]! right)
     instantiateMVars (← mkLambdaFVars xs (← mkExpectedTypeHint proof (mkIff relation values)))
 
+/-- Older versions of Lean give `while` no logical meaning. -/
+private def whileEquation : Name := `Lean.Loop.forIn_eq_of_monadTail
+
 /-- Whether calls of `name` need the kernel to be told how the recursion goes. -/
 def needsUnrolling (name : Name) : CompileM Bool := do
   if name == ``gameValue then return true
+  if name == ``Loop.forIn then return (← getEnv).contains whileEquation
   let env ← getEnv
   if (← read).active.contains name then return false
   unless isOwn env name do return (← isRecursiveDefinition name) && (← getsStuck name)
@@ -55,6 +59,9 @@ private def unfoldOnce (e : Expr) : MetaM Bridge.Unfolding := withDefault do
   if e.isAppOf ``gameValue then
     let proof := call ``gameValue_eq e.getAppArgs
     return { proof, body := (← inferType proof).appArg! }
+  if e.isAppOf ``Loop.forIn then
+    let some rule ← rewrite? whileEquation e | throwError "a loop in this monad has no equation"
+    return { proof := rule.proof, body := rule.claim }
   let some unfolding ← Bridge.unfoldRecursion? e | throwError "`{e.getAppFn}` has no equation"
   return unfolding
 
@@ -62,6 +69,7 @@ private def unfoldOnce (e : Expr) : MetaM Bridge.Unfolding := withDefault do
 that the recursion leaves alone, but for numbers and lists that vary from case to case. -/
 private def fixedCount (e : Expr) : MetaM Nat := withDefault do
   if e.isAppOf ``gameValue then return 3
+  if e.isAppOf ``Loop.forIn then return 4
   let f := e.getAppFn
   forallBoundedTelescope (← inferType f) e.getAppNumArgs fun xs result => do
     let body := (← unfoldOnce (mkAppN f xs)).body
@@ -82,7 +90,7 @@ def pack : List Expr → MetaM Expr
   | [x] => pure x
   | x :: rest => do mkAppM ``Prod.mk #[x, ← pack rest]
 
-private def unpack (key : Expr) : Nat → List Expr
+def unpack (key : Expr) : Nat → List Expr
   | 0 => []
   | 1 => [key]
   | count + 1 => .proj ``Prod 0 key :: unpack (.proj ``Prod 1 key) count

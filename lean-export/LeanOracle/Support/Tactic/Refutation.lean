@@ -26,11 +26,19 @@ def readAids (aids? : Option (TSyntax ``aids)) : MetaM Context := do
     (env.find? name).any (·.type.isAppOf ``Table.Solves)
   return { tables, rules, hints := numerals.toList.filterMap (·.isNatLit?) }
 
+/-- The value of a variable, or after `instance` that of an instance. -/
+syntax argument := ("instance ")? term
+
+def refute (prove : Expr → TermElabM Expr) (goal : Expr)
+    (values : Syntax.TSepArray ``argument ",") : TermElabM Expr := do
+  let some claim := (← instantiateMVars goal).consumeMData.not?
+    | throwError "the goal is not a negation"
+  refuteCase prove claim <| values.getElems.toList.map fun own =>
+    if own.raw[0].isNone then .term own.raw[1] else .instance own.raw[1]
+
 /-- Proves the negation of a statement, from the values of its variables at which it fails. -/
-elab "refute_at " "[" values:term,* "]" aids:(aids)? : tactic =>
-  Tactic.closeMainGoalUsing `refute_at fun goal _ => do
-    let some claim := (← instantiateMVars goal).consumeMData.not?
-      | throwError "the goal is not a negation"
-    refute (← readAids aids) claim (values.getElems.toList.map (·.raw))
+elab "refute_at " "[" values:argument,* "]" aids:(aids)? : tactic => do
+  let context ← readAids aids
+  Tactic.closeMainGoalUsing `refute_at fun goal _ => refute (proveByTest context ·) goal values
 
 end LeanOracle.Tactic

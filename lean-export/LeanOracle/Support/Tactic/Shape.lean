@@ -58,7 +58,7 @@ partial def shape? (type : Expr) : OptionT MetaM Shape := do
       fields.toList.mapM fun field => do shape? (← inferType field)
     return .record name make fields
 
-private def finValue (size : Expr) (n : Nat) : Expr :=
+def finValue (size : Expr) (n : Nat) : Expr :=
   call ``Fin.mk #[size, mkRawNatLit n, call ``Nat.le_of_ble_eq_true
     #[mkRawNatLit (n + 1), size, mkApp2 (.const ``Eq.refl [1]) boolType trueTest]]
 
@@ -88,6 +88,17 @@ partial def Shape.hash (shape : Shape) (e : Expr) : MetaM Expr := do
 
 end
 
+/-- The function from a number to the last of the items whose number is no larger, by a balanced
+tree. It has those from `low` up to `high`, of which there is at least one. -/
+partial def searchTree (type : Expr) (items : Array (Nat × Expr)) (low high : Nat) : Expr :=
+  let function (body : Expr) := Expr.lam `n natType body .default
+  if high ≤ low + 1 then function items[low]!.2
+  else
+    let middle := (low + high) / 2
+    let part (low high : Nat) := Expr.app (searchTree type items low high) (.bvar 0)
+    function <| mkApp4 (.const ``Bool.rec [1]) (.lam `side boolType type .default) (part low middle)
+      (part middle high) (call ``Nat.ble #[mkRawNatLit items[middle]!.1, .bvar 0])
+
 def readNumbers (digits : String) : Array Nat := Id.run do
   let mut (numbers, value, shift) := (#[], 0, 0)
   for char in digits.toList do
@@ -116,9 +127,10 @@ partial def Shape.read (numbers : Array Nat) (shape : Shape) : StateRefT Nat Met
   | .list type element => do mkListLit type (← items element)
   | .multiset type element => do mkMultiset type (← mkListLit type (← items element))
   | .vector type _ element =>
-    let empty := Expr.app (.const ``Fin.elim0 [1]) type
-    return ((← items element).foldr (init := (empty, 0)) fun x (rest, n) =>
-      (call ``prepend #[type, mkRawNatLit n, x, rest], n + 1)).1
+    let all := (← items element).toArray.mapIdx Prod.mk
+    if all.isEmpty then return .app (.const ``Fin.elim0 [1]) type
+    return .lam `i (call ``Fin #[mkNatLit all.size])
+      ((searchTree type all 0 all.size).beta #[.proj ``Fin 0 (.bvar 0)]) .default
   | .record _ make fields => fields.foldlM (init := make) fun made field => do
     if field matches .proof then
       return .app made (← mkDecideProof (← inferType made).bindingDomain!)

@@ -132,6 +132,7 @@ private def special? (c : Compiler) (name : Name) (e : Expr) : CompileM (Option 
     return if inst.isAppOf ``instOfNatNat then some { term := n } else some { term := e }
   | ``ite, #[_, _, _, _, _] => conditional c ``Reflects.ite_eq e
   | ``dite, #[_, _, _, _, _] => conditional c ``Reflects.dite_eq e
+  | ``ForIn.forIn, #[_, .const ``Loop _, _, _, _, _, _, _] => (← unfoldProjInst? e).mapM c.value
   | ``Decidable.decide, #[p, inst] => decided p inst
   | ``undecided, #[p] => decided p (call ``Classical.propDecidable #[p])
   | ``mex, #[taken] =>

@@ -1,0 +1,45 @@
+/-! Statements whose lemmas take more than evaluation. -/
+
+/-! ## Predicates that are given by rules -/
+
+inductive Reaches : Nat → Nat → Prop
+  | here {n} : Reaches n n
+  | double {m n} : Reaches m n → Reaches m (2 * n)
+
+theorem by_a_derivation (m n : Nat) (_ : Reaches m n) : n < m + 3 := sorry
+
+inductive Joined : Fin 3 → Fin 3 → Prop
+  | edge : Joined 0 1
+  | back {a b} : Joined a b → Joined b a
+
+theorem by_induction_on_the_rules (a b : Fin 3) (_ : a ≠ b) : Joined a b := sorry
+
+/-! ## Functions that the hypotheses describe -/
+
+theorem by_a_solution (a : Nat → Nat) (_ : a 0 = 1) (_ : ∀ n, a (n + 1) = 2 * a n) : a 3 = 9 := sorry
+
+theorem by_a_law (f : Nat → Nat) (_ : ∀ m n, f (m + n) = f m + f n) : f 1 = 0 := sorry
+
+/-! ## Finite models -/
+
+class Operation (α : Type) where
+  op : α → α → α
+  idempotent_as_its_only_law_says : ∀ x, op x x = x
+  with_a_second_law_that_needs_a_line_of_its_own : ∀ x y, op x (op x y) = op x y
+
+theorem by_a_model (α : Type) [Operation α] (x y : α) : Operation.op x y = Operation.op y x := sorry
+
+/-! ## Loops without a bound -/
+
+def halvings (n : Nat) : Nat := Id.run do
+  let mut (left, count) := (n, 0)
+  while 1 < left do (left, count) := (left / 2, count + 1)
+  return count
+
+theorem by_unrolling (n : Nat) : n ≤ 2 ^ halvings n := sorry
+
+/-! ## Ranges that leave out no case -/
+
+theorem outright (a b : Fin 5) : a + b = b + a := sorry
+
+theorem outright_by_its_hypothesis (n : Nat) (_ : n < 6) : n * n < 26 := sorry

@@ -1,0 +1,93 @@
+//! Lemmas that take Lean's tactics, and what `--verify` does to be quick.
+
+use super::*;
+
+#[test]
+fn each_kind_of_proof_is_verified() {
+    let folder = fixture("Proofs.lean");
+    let run = folder
+        .oracle("emit Proofs.lean --budget 0.3 --out out --verify --format json")
+        .exits(1);
+    assert_all_verified(&run, folder.read("Proofs.lean").matches("sorry").count());
+    for (name, _) in statuses(&run) {
+        let (statement, is_true) = (run.statement(&name), name.starts_with("outright"));
+        let verdict = if is_true { "holds" } else { "refuted" };
+        assert_eq!(statement["verdict"], verdict, "{statement}");
+        assert_eq!(statement["lemma"]["proved"], is_true, "{statement}");
+    }
+    let files = contents(&folder, "out");
+    assert_fits_in_100_columns(&files);
+    assert!(files["Witness/Outright.lean"].contains("theorem outright_proved"));
+}
+
+#[test]
+fn a_lemma_that_might_fail_is_written_only_once_verified() {
+    let folder = fixture("Proofs.lean");
+    let run = folder.oracle("emit Proofs.lean --only by_a_solution --out out");
+    run.exits(1)
+        .says("no lemma: the kernel cannot solve the hypotheses that define `a`")
+        .says("`--verify`");
+    assert!(!folder.path("out/Witness/ByASolution.lean").exists());
+}
+
+#[test]
+fn check_has_lean_prove_the_hypotheses_of_a_candidate() {
+    let folder = fixture("Proofs.lean");
+    let check = |file: &str| {
+        let run = folder.oracle(&format!(
+            "check {file} --only by_a_law --budget 0.2 --format json"
+        ));
+        run.statement("by_a_law")["verdict"].clone()
+    };
+    assert_eq!(check("Proofs.lean"), "refuted");
+    folder
+        .oracle("export Proofs.lean --only by_a_law --out stored.json")
+        .exits(0);
+    assert_eq!(check("stored.json"), "unknown");
+}
+
+#[test]
+fn lemmas_share_a_process_and_are_not_compiled_twice() {
+    let source = "theorem one : 1 = 1 := sorry\ntheorem two : 2 = 2 := sorry\n";
+    let folder = Folder::with(&[("Source.lean", source)]);
+    let template = std::fs::read_to_string(repository("templates/lemma.lean.tera")).unwrap();
+    let log = folder.path("log");
+    let note = format!(
+        "#eval do (← IO.FS.Handle.mk {log:?} .append).putStrLn s!\"{{← IO.Process.getPID}}\""
+    );
+    folder.write("mine/lemma.lean.tera", format!("{template}\n{note}\n"));
+    for _ in 0..2 {
+        folder
+            .oracle("emit Source.lean --out out --templates mine --verify --jobs 1")
+            .exits(0)
+            .says("Witness/One.lean compiles")
+            .says("2 verified");
+    }
+    let log = folder.read("log");
+    let processes: Vec<_> = log.lines().collect();
+    assert_eq!(processes, [processes[0]; 2]);
+}
+
+#[test]
+fn a_clause_that_is_true_only_beyond_the_range_gets_a_case() {
+    let source = "theorem far (a b : Nat) : a < 400 ∧ b < 400 ∨ 400 ≤ a + b := sorry\n";
+    let folder = Folder::with(&[("Source.lean", source)]);
+    let run = folder
+        .oracle("emit Source.lean --budget 0.5 --out out")
+        .exits(0);
+    run.says("1 of its 2 clauses is never true in this range");
+    assert!(
+        folder
+            .read("out/Witness/Far.lean")
+            .contains(" : Nat := 400\n")
+    );
+}
+
+#[test]
+fn a_case_that_would_take_minutes_is_not_tried_unasked() {
+    let source = "theorem long : (List.range 3000000).foldl (· + ·) 0 % 2 = 0 := sorry\n";
+    Folder::with(&[("Source.lean", source)])
+        .oracle("emit Source.lean --out out --verify")
+        .exits(0)
+        .says("would take the kernel minutes");
+}
