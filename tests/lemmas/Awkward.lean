@@ -34,7 +34,7 @@ theorem fields_come_first (c : Card) : { c with rank := c.rank + 1 } ≠ c := so
 inductive Rose where
   | node (children : List Rose)
 
-theorem no_lemma_for_nested_equality (r : Rose) : r ≠ .node [r] := sorry
+theorem nested_equality (r : Rose) : r ≠ .node [r] := sorry
 
 /-! ## Large finite types, of which the range holds a few values -/
 

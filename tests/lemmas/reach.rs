@@ -21,7 +21,6 @@ fn what_the_kernel_cannot_take_as_it_stands_is_verified_or_left_out() {
     let run = fixture("Awkward.lean")
         .oracle("emit Awkward.lean --bound 2 --out out --verify --format json")
         .exits(1)
-        .says("Lean cannot derive decidable equality for `Rose`")
         .says("the kernel cannot compute `Array.qsort");
     let statuses = statuses(&run);
     assert_eq!(statuses.len(), 10);

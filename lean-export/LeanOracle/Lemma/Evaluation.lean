@@ -63,21 +63,20 @@ private def withBounds {α : Type} (opened : Opened) (limit : Expr) (k : Expr �
     withLocalDeclD `values (← mkAppM ``List #[type]) fun values => do
       withBounds opened limit k (bounds.push (← mkAppM ``Membership.mem #[values, x])) rest
 
-/-- Adds what a trial of the claim shows. Tables are yet to be filled, so one that needs any is
-tried on the least ranges alone, and its cost tells nothing. -/
+/-- Adds what a trial of the claim shows. There is none if it needs a shared file. -/
 private def tried (context : Tactic.Context) (opened : Opened) (searched : List Expr)
     (progress : Progress) : MetaM Progress := do
-  if progress.stalls.1 || !progress.state.underived.isEmpty then return progress
-  let hasTables := !progress.state.recursions.isEmpty
+  let { underived, recursions, .. } := progress.state
+  if progress.stalls.1 || !underived.isEmpty || !recursions.isEmpty then return progress
   let run (limit claim : Expr) : MetaM Trial := do
     let (compiled, _) ← (Tactic.test (← Tactic.tidy claim)).start context progress.state
-    trial limit compiled.test (if hasTables then [1] else [1, 2, 3, 4, 6, 8, 12, 16])
+    trial limit compiled.test
   let some (result : Trial) ← observing? <| withCurrHeartbeats <|
       withLocalDeclD `limit Nat.mkType fun limit => withBounds opened limit (run limit) #[] searched
     | return progress
   let { timings, isStuck } := result
   let rank (all : Array (Nat × Nat)) := all.back?.elim 0 fun (size, cost) => cost / size
-  let isDearest := !hasTables && !searched.isEmpty && rank timings > rank progress.timings
+  let isDearest := !searched.isEmpty && rank timings > rank progress.timings
   return { progress with
     isStuck := progress.isStuck || isStuck
     timings := if isDearest then timings else progress.timings }

@@ -15,10 +15,10 @@ structure Trial where
 private def enough : Nat := 1000
 private def most : Nat := 4000
 
-/-- Runs `test` with each of the sizes for the variable `limit`, until it fails or gets dear. -/
-def trial (limit test : Expr) (sizes : List Nat) : MetaM Trial := withoutModifyingEnv do
+/-- Runs `test` with ever larger values for the variable `limit`, until it fails or gets dear. -/
+def trial (limit test : Expr) : MetaM Trial := withoutModifyingEnv do
   let mut timings := #[]
-  for size in sizes do
+  for size in [1, 2, 3, 4, 6, 8, 12, 16] do
     let closed := test.replaceFVar limit (mkNatLit size)
     if closed.hasFVar then break
     let before ← IO.getNumHeartbeats

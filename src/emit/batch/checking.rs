@@ -13,6 +13,8 @@ use crate::emit::verify::{Source, Stage};
 /// What the tactics say when a test comes out false.
 const CONTRADICTION: &str = "the kernel evaluates it to false";
 
+const EMPTY: &str = "its range may be empty";
+
 impl Batch<'_> {
     /// Has Lean check every lemma, and withdraws the files that fail. With `as_a_whole`, it also
     /// checks that the rest can be imported together, and says why not.
@@ -65,11 +67,15 @@ impl Batch<'_> {
                 .candidates
                 .pop_front()
                 .is_some_and(|own| own.is_tentative);
-            let status = match fault.contains(CONTRADICTION) && !fault.contains("may be empty") {
+            let status = match fault.contains(CONTRADICTION) && !fault.contains(EMPTY) {
                 true => LemmaStatus::Contradicted,
                 false if is_tentative => LemmaStatus::NotMade,
                 false => LemmaStatus::Rejected,
             };
+            // The search and the kernel disagree on the hypotheses, which single cases would hide.
+            if status == LemmaStatus::Rejected && fault.contains(EMPTY) {
+                evidence.candidates.clear();
+            }
             evidence.fail(status, fault);
         }
         Ok(true)

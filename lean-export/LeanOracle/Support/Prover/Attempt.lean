@@ -58,7 +58,7 @@ def run? (goal : MVarId) (script : String) (work := tacticWork) :
   return left
 
 def closes (goal : MVarId) (script : String) (work := tacticWork) : ProveM Bool :=
-  return (← run? goal s!"({script}); done" work).isSome
+  return (← run? goal s!"(({script}); done)" work).isSome
 
 /-- Those of the names that exist, in brackets. -/
 def listed (names : Array Name) : MetaM String := do

@@ -21,6 +21,23 @@ def relation? (claim : Expr) : MetaM (Option InductiveVal) := do
 def mentionsRelation (claim : Expr) : MetaM Bool :=
   claim.getUsedConstants.anyM fun name => return (← relation? (.const name [])).isSome
 
+/-- Applies a rule whose conclusion computes its arguments, as `R (2 * n)` does. Those that do not
+match as they stand become equations, after the premises that may give `n` its value. -/
+private def applyUpToEquations (goal : MVarId) (rule : Name) : MetaM (List MVarId) := do
+  let (claim, constant) := (← whnfR (← goal.getType), ← mkConstWithFreshMVarLevels rule)
+  let (holes, _, conclusion) ← forallMetaTelescope (← inferType constant)
+  guard (← isDefEq conclusion.getAppFn claim.getAppFn)
+  let mut (same, equations) := (← mkEqRefl claim.getAppFn, [])
+  for (own, wanted) in conclusion.getAppArgs.zip claim.getAppArgs do
+    if ← isDefEq own wanted then same ← mkCongrFun same wanted
+    else
+      let isComputed (e : Expr) : MetaM Bool := notM (pure e.int?.isSome <||> isConstructorApp e)
+      guard (← isComputed (← instantiateMVars own))
+      let equation ← mkFreshExprSyntheticOpaqueMVar (← mkEq own wanted)
+      (same, equations) := (← mkCongr same equation, equations ++ [equation.mvarId!])
+  goal.assign (← mkEqMP same (mkAppN constant holes))
+  return (← (holes.toList.map (·.mvarId!)).filterM (notM ·.isAssigned)) ++ equations
+
 /-- Searches for a derivation of the goals, each with the height that it may have. Witnesses stay
 unknown until a rule gives them a value, so the other propositions wait for `finish`. -/
 partial def derive (finish : MVarId → ProveM Bool) (waiting : List MVarId) :
@@ -41,7 +58,9 @@ partial def derive (finish : MVarId → ProveM Bool) (waiting : List MVarId) :
     Core.checkMaxHeartbeats "derive"
     rules.ctors.anyM fun rule => do
       let saved ← Meta.saveState
-      let some goals ← (observing? (goal.applyConst rule { newGoals := .all }) : MetaM _)
+      let applied : MetaM _ := goal.applyConst rule { newGoals := .all } <|>
+        guard (!isConnective) *> applyUpToEquations goal rule
+      let some goals ← (observing? applied : MetaM _)
         | return false
       let (premises, unknowns) ← goals.toArray.foldlM (init := ([], [])) fun (ps, us) own => do
         return if ← isProp (← own.getType) then (ps ++ [own], us) else (ps, own :: us)

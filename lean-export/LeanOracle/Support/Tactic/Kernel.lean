@@ -32,6 +32,7 @@ def checkLemma (type value : Expr) : MetaM (Expr × Nat) := do
   IO.setNumHeartbeats before
   return (.const name [], cost)
 
+/-- No limit ends this, so it is for terms that are known to be cheap. -/
 def kernelValue (e : Expr) : MetaM Expr := do
   ofExceptKernelException (Kernel.whnf (← getEnv) (← getLCtx) e)
 
@@ -55,10 +56,8 @@ def runTest (test : Expr) : MetaM (Expr × Nat) := do
   catch error =>
     -- The kernel's own message would print the whole test.
     if error.isRuntime || error.isInterrupt then throw error
-    let result ← kernelValue test
-    if result.isConstOf ``Bool.false then throwError falseMessage
-    if result == trueTest then throw error
-    throwError stuckMessage
+    let opposite ← observing? (checkLemma (isTrue (call ``negate #[test])) evaluation)
+    throwError (if opposite.isSome then falseMessage else stuckMessage)
 
 /-- The next size of a slice, after one of `size` took `cost`. -/
 def nextSize (size cost : Nat) : Nat := max 1 (min (4 * size) (size * sliceCost / (cost + 1)))

@@ -23,17 +23,27 @@ private def equations : List Name := open Fusion in [``of_some, ``of_none, ``of_
   ``then_true, ``negate_negate, ``true_pick, ``false_pick, ``pick_true, ``sub_zero,
   ``zero_ble]
 
-/-- The kernel's value for `e`, if that is quickly had. A guard may keep the test from a part that
-takes for ever. -/
-private def quickValue? (e : Expr) : MetaM (Option Expr) :=
-  let limited (c : Core.Context) := { c with maxHeartbeats := 1000000 }
-  tryCatchRuntimeEx (withCurrHeartbeats <| withTheReader Core.Context limited do
-    return some (← kernelValue e)) fun _ => pure none
+/-- Fails unless the kernel soon finds `test` true. A guard may keep a table from a part that takes
+for ever. -/
+private def ensureQuick (test : Expr) : OptionT MetaM Unit := OptionT.mk <| withoutModifyingEnv do
+  if (test.find? (·.isConstOf ``unroll)).isSome then return none
+  let limited (c : Core.Context) := { c with maxHeartbeats := 500000 }
+  tryCatchRuntimeEx (withTheReader Core.Context limited do
+    discard (checkLemma (isTrue test) evaluation)
+    return some ()) fun _ => pure none
+
+private def truth? (e : Expr) : OptionT MetaM Expr := do
+  ensureQuick (call ``agree #[e, e])
+  kernelValue e
+
+private def number? (e : Expr) : OptionT MetaM Nat := do
+  ensureQuick (call ``Nat.ble #[mkRawNatLit 0, call ``Nat.succ #[e]])
+  OptionT.mk (kernelNat? e)
 
 private def elements? (list : Expr) : Nat → OptionT MetaM (List Expr)
   | 0 => failure
   | room + 1 => do
-    let list ← OptionT.mk (quickValue? list)
+    let list ← kernelValue list
     if list.isAppOfArity ``List.nil 1 then return []
     guard (list.isAppOfArity ``List.cons 3)
     return list.appFn!.appArg! :: (← elements? list.appArg! room)
@@ -42,12 +52,9 @@ private def elements? (list : Expr) : Nat → OptionT MetaM (List Expr)
 private def literal? (e : Expr) : OptionT MetaM Expr := do
   let type ← inferType e
   if let some size := type.app1? ``Fin then
-    let number (e : Expr) : OptionT MetaM Nat := OptionT.mk do (← quickValue? e).bindM kernelNat?
-    return finValue (mkRawNatLit (← number size)) (← number (.proj ``Fin 0 e))
-  guard (type == boolType || type == natType)
-  let value ← OptionT.mk (quickValue? e)
-  guard (value.isLit || value.isConst)
-  return value
+    return finValue (mkRawNatLit (← number? size)) (← number? (.proj ``Fin 0 e))
+  if type == natType then mkRawNatLit <$> number? e
+  else guard (type == boolType) *> truth? e
 
 /-- That `e` is `value`, for the kernel to see by evaluating just these two. -/
 private def byKernel (e value : Expr) : MetaM Expr := do
@@ -62,7 +69,8 @@ private partial def writtenOut? (e : Expr) : OptionT MetaM Simp.Result := do
       (← writtenOut? (← inferType proof).appArg!)
   | allInBag type bag k =>
     guard !bag.hasFVar
-    let list ← OptionT.mk (quickValue? bag)
+    ensureQuick (e.appFn!.app (.lam `x type trueTest .default))
+    let list ← kernelValue bag
     guard (list.isAppOfArity ``Quot.mk 3)
     let proof ← mkCongrFun (← mkCongrArg e.appFn!.appFn! (← byKernel bag list)) k
     let next := call ``allIn #[type, list.appArg!, k]
@@ -70,6 +78,8 @@ private partial def writtenOut? (e : Expr) : OptionT MetaM Simp.Result := do
       (← writtenOut? next)
   | allIn type list k =>
     guard !list.hasFVar
+    unless list.isAppOf ``List.cons && list.listLit?.isSome do
+      ensureQuick (e.appFn!.app (.lam `x type trueTest .default))
     let written ← mkListLit type (← elements? list mostElements)
     return { expr := call ``allIn #[type, written, k]
              proof? := ← mkCongrFun (← mkCongrArg e.appFn!.appFn! (← byKernel list written)) k }
@@ -79,8 +89,7 @@ private partial def writtenOut? (e : Expr) : OptionT MetaM Simp.Result := do
 private def branch? (e : Expr) : OptionT MetaM Simp.Result := do
   let_expr pickKnowing type test yes no := e | failure
   guard (!test.hasFVar && e.getAppFn.constLevels! == [1])
-  let value ← OptionT.mk (quickValue? test)
-  guard value.isConst
+  let value ← truth? test
   let (lemma, taken) := if value == trueTest then (``Fusion.known_true, yes)
     else (``Fusion.known_false, no)
   let known ← byKernel test value
