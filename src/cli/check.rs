@@ -30,7 +30,7 @@ pub struct Check {
     /// Do part I of N, counted from 1; `merge` combines the parts' JSON reports
     #[arg(long, value_name = "I/N", value_parser = shard::parse)]
     shard: Option<Shard>,
-    /// Have Lean's kernel confirm each counterexample
+    /// Have Lean's kernel confirm each counterexample, and try to prove suspected ones
     #[arg(long)]
     confirm: bool,
     /// Say what the failing cases share, which clauses were exercised and which hypotheses are needed
@@ -141,7 +141,14 @@ impl Check {
         let selection = &self.selection;
         let origins = Origins::new(&selection.paths(), selection.setup.lean(), true);
         let load = |names| selection.load_lemmas_of(names);
-        for finding in confirm::confirm(unconfirmed, is_due, load, origins, &engine.limits)? {
+        match confirm::confirm(&mut unconfirmed, is_due, load, origins, &engine.limits) {
+            // What nobody asked for must not cost the verdicts that there are.
+            Err(error) if !self.confirm => {
+                crate::ui::note(format!("no proof was tried: {error:#}"))
+            }
+            result => result?,
+        }
+        for finding in unconfirmed {
             self.printing.add(&mut report, finding)?;
         }
         report.shard = shard.map(serde_json::to_value).transpose()?;

@@ -24,12 +24,12 @@ pub(super) fn is_nearly_refuted(finding: &Finding) -> bool {
 /// Gives each finding that passes `test` the report of its lemma, and writes nothing. `load` exports
 /// the statements with the given names, with what lemma files need.
 pub(super) fn confirm(
-    mut findings: Vec<Finding>,
+    findings: &mut [Finding],
     test: fn(&Finding) -> bool,
     load: impl FnOnce(Vec<String>) -> Result<Loaded>,
     origins: Origins,
     limits: &Limits,
-) -> Result<Vec<Finding>> {
+) -> Result<()> {
     let refuted = findings.iter_mut().filter(|own| test(own));
     let (goals, refuted): (Vec<_>, Vec<_>) = refuted.partition(|finding| finding.subject.goal);
     for finding in goals {
@@ -37,7 +37,7 @@ pub(super) fn confirm(
         finding.lemma = Some(LemmaReport::not_made(reason));
     }
     if refuted.is_empty() {
-        return Ok(findings);
+        return Ok(());
     }
     let names = refuted.iter().map(|finding| finding.subject.name.clone());
     let export = load(names.collect())?.export;
@@ -70,5 +70,5 @@ pub(super) fn confirm(
             ..report.clone()
         }));
     }
-    Ok(findings)
+    Ok(())
 }

@@ -167,11 +167,11 @@ impl Server {
                 ..Finding::new(Subject::new(statement, None), outcome, &self.config.deny)
             }
         };
-        let mut findings = export.statements.iter().map(finding).collect();
+        let mut findings: Vec<_> = export.statements.iter().map(finding).collect();
         if job.confirm {
             let origins = Origins::of_text(file.clone(), self.lean.clone());
             let load = |names| workspace.export_text(file, &request.for_lemmas(names));
-            findings = confirm::confirm(findings, confirm::is_due, load, origins, &self.limits)?;
+            confirm::confirm(&mut findings, confirm::is_due, load, origins, &self.limits)?;
         }
         Ok(Report {
             findings,

@@ -16,7 +16,8 @@ theorem by_induction_on_the_rules (a b : Fin 3) (_ : a ≠ b) : Joined a b := so
 
 /-! ## Hypotheses about infinitely many values -/
 
-theorem by_a_solution (a : Nat → Nat) (_ : a 0 = 1) (_ : ∀ n, a (n + 1) = 2 * a n) : a 3 = 9 := sorry
+theorem by_a_solution (a : Nat → Nat) (_ : a 0 = 1) (_ : ∀ n, a (n + 1) = 2 * a n) :
+    a 3 = 9 := sorry
 
 theorem by_a_law (n : Nat) (_ : ∀ l : List Nat, l.length + 3 ≤ (l ++ l).length + n) : n < 3 := sorry
 
