@@ -33,6 +33,12 @@ fn operation(op: &'static Op, args: &mut [Term]) -> Option<Term> {
             reduce_powers(dividend, modulus)
                 .then(|| Term::Op(op, vec![take(dividend), take(modulus)]))?
         }
+        // The divisors of the whole number may be what bounds the variable.
+        [Term::Var(divisor), dividend]
+            if [&ops::NAT_DVD, &ops::INT_DVD].contains(&op) && !dividend.mentions(*divisor) =>
+        {
+            return None;
+        }
         [modulus, dividend] if [&ops::NAT_DVD, &ops::INT_DVD].contains(&op) => {
             reduce_powers(dividend, modulus)
                 .then(|| Term::Op(op, vec![take(modulus), take(dividend)]))?
@@ -79,6 +85,7 @@ fn is_plain(term: &Term) -> bool {
                     | Inline::Sub
                     | Inline::Monus
                     | Inline::Mul
+                    | Inline::Neg
                     | Inline::Cast
                     | Inline::Pow
             ) && args.iter().all(is_plain)

@@ -118,3 +118,9 @@ theorem last_digit : (7 ^ 10 ^ 100 + 3 * 2 ^ 2 ^ 200) % 10 = 9 ∧ (0 : Nat) ^ 3
 
 -- expect: refuted
 theorem last_digit_slips (n : Nat) (h : 10 ^ 12 ≤ n) : 5 ∣ 2 ^ n + 4 := sorry
+
+-- expect: holds
+theorem divisor_of_a_power (k : Nat) (h : 1 ≤ k ∧ k ≤ 3) : ∃ d, 1 < d ∧ d ∣ 1000003 ^ k := sorry
+
+-- expect: holds, complete
+theorem negative_modulus : (-3 : Int) ^ (10 ^ 30 + 1) % -7 = 2 := sorry
