@@ -151,7 +151,8 @@ impl<'a> Hunter<'a> {
                 .try_built_models(&quarry)
                 .or_else(|| self.search_models(&quarry))?,
             false => (self.descend(&quarry).or_else(|| self.draw(&quarry)))
-                .or_else(|| self.solve(has_cases))?,
+                .or_else(|| self.solve(has_cases))
+                .or_else(|| self.try_literals(has_cases, &quarry.literals))?,
         };
         Some(self.shrink(&quarry.domain, case, event))
     }
@@ -186,6 +187,38 @@ impl<'a> Hunter<'a> {
             growth += 1 + growth.saturating_sub(2) / 2;
         }
         self.catch.add(&best);
+        None
+    }
+
+    /// Where nothing has met the hypotheses, gives each integer in turn the numbers that the statement
+    /// mentions, and solves for the rest as the search does.
+    fn try_literals(&mut self, has_cases: bool, literals: &Literals) -> Option<(Value, Event)> {
+        if has_cases || self.catch.met > 0 {
+            return None;
+        }
+        let (region, budget) = (self.region, self.small_budget(self.share * 2));
+        let is_open = |at: &usize| {
+            let (variable, axis) = (region.claim.variables.get(*at), &region.axes[*at]);
+            variable.is_some_and(|own| own.binder.ty.is_integer()) && axis.last.is_none()
+        };
+        let sizes = literals
+            .numbers
+            .iter()
+            .filter_map(|own| u64::try_from(own).ok());
+        for size in sizes.filter(|own| (self.searched + 1..LARGEST_GROWTH).contains(own)) {
+            for at in region.plan.searched().filter(is_open) {
+                budget.poll().ok()?;
+                let mut caps = region.caps(u64::MAX, 2);
+                let mut done = caps.clone();
+                (caps[at], done[at]) = (size, size - 1);
+                let layer = Layer::new(&self.engine.runtime, &budget, region, &caps, Some(&done));
+                let tally = Walker::new(&layer, Mode::Solve).run();
+                if let Some(event) = tally.counterexample() {
+                    return Some((self.case(&event.values), event.clone()));
+                }
+                self.catch.add(&tally);
+            }
+        }
         None
     }
 

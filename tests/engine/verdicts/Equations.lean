@@ -124,3 +124,9 @@ theorem divisor_of_a_power (k : Nat) (h : 1 ≤ k ∧ k ≤ 3) : ∃ d, 1 < d �
 
 -- expect: holds, complete
 theorem negative_modulus : (-3 : Int) ^ (10 ^ 30 + 1) % -7 = 2 := sorry
+
+-- The term of a progression is far beyond the range, and the statement names its place.
+-- expect: refuted
+theorem place_in_a_progression (x : Rat) (n : Nat) (a : Nat → Rat)
+    (h : ∀ m, a (m + 1) - a m = a (m + 2) - a (m + 1)) (h₁ : a 1 = x - 2) (h₂ : a 2 = 2 * x - 2)
+    (h₃ : a 3 = x + 4) (k : a n = 2698) : n ≠ 900 := sorry
