@@ -143,6 +143,11 @@ fn equations_are_solved() {
 }
 
 #[test]
+fn a_number_of_the_statement_is_tried_where_nothing_meets_the_hypotheses() {
+    check_with("Progression.lean", "--budget 1");
+}
+
+#[test]
 #[ignore = "needs Mathlib"]
 fn real_and_complex_numbers() {
     check_with("Reals.lean", "--budget 0.3");

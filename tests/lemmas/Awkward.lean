@@ -1,5 +1,4 @@
-/-! Ordinary statements that the kernel cannot take as they stand. Those whose names start with
-`no_lemma` are beyond it, and the others must be verified. -/
+/-! Ordinary statements that the kernel cannot take as they stand. -/
 
 /-! ## Types without decidable equality -/
 
@@ -52,4 +51,4 @@ theorem strings (s : String) : (s ++ s).length = 2 * s.length := sorry
 
 theorem merging (xs : List Nat) : (1 :: xs).mergeSort = 1 :: xs := sorry
 
-theorem no_lemma_for_quicksort : #[2, 1, 0].qsort.toList = [0, 1, 2] := sorry
+theorem quicksort : #[2, 1, 0].qsort.toList = [0, 1, 2] := sorry

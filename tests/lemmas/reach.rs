@@ -17,18 +17,11 @@ fn statements_in_core_lean_are_verified() {
 }
 
 #[test]
-fn what_the_kernel_cannot_take_as_it_stands_is_verified_or_left_out() {
+fn what_the_kernel_cannot_take_as_it_stands_is_verified() {
     let run = fixture("Awkward.lean")
         .oracle("emit Awkward.lean --bound 2 --out out --verify --format json")
-        .exits(1)
-        .says("the kernel cannot compute `Array.qsort");
-    let statuses = statuses(&run);
-    assert_eq!(statuses.len(), 10);
-    for (name, status) in statuses {
-        let is_left_out = name.starts_with("no_lemma");
-        let expected = if is_left_out { "not-made" } else { "verified" };
-        assert_eq!(status, expected, "{}", run.statement(&name));
-    }
+        .exits(1);
+    assert_all_verified(&run, 10);
 }
 
 #[test]

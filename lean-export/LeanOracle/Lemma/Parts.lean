@@ -78,7 +78,8 @@ def byParts : Planner := fun _ => return fun name statement => do
     let solutions ← solutionsOf (printable (labelOf name)) (← count.modifyGet fun n => (n, n + 1))
       opened
     return (solutions, opened.variables.isEmpty)
-  let (solutions, areClosed) := (← try claims catch _ => pure #[]).unzip
+  let found ← try claims catch _ => pure #[]
+  let (solutions, areClosed) := found.unzip
   let doubt := "it takes Lean's tactics, which may fail"
   return {
     proves := "prove_by_parts", refutes := "refute_by_parts", takesTerms := true

@@ -17,6 +17,8 @@ private def most : Nat := 4000
 
 /-- Runs `test` with ever larger values for the variable `limit`, until it fails or gets dear. -/
 def trial (limit test : Expr) : MetaM Trial := withoutModifyingEnv do
+  -- Counting up to a large number makes terms so deep that heartbeats no longer measure the work.
+  if (test.find? (·.rawNatLit?.any (· > 1000))).isSome then return {}
   let mut timings := #[]
   for size in [1, 2, 3, 4, 6, 8, 12, 16] do
     let closed := test.replaceFVar limit (mkNatLit size)

@@ -119,14 +119,8 @@ theorem last_digit : (7 ^ 10 ^ 100 + 3 * 2 ^ 2 ^ 200) % 10 = 9 ∧ (0 : Nat) ^ 3
 -- expect: refuted
 theorem last_digit_slips (n : Nat) (h : 10 ^ 12 ≤ n) : 5 ∣ 2 ^ n + 4 := sorry
 
--- expect: holds
+-- expect: holds, complete
 theorem divisor_of_a_power (k : Nat) (h : 1 ≤ k ∧ k ≤ 3) : ∃ d, 1 < d ∧ d ∣ 1000003 ^ k := sorry
 
 -- expect: holds, complete
 theorem negative_modulus : (-3 : Int) ^ (10 ^ 30 + 1) % -7 = 2 := sorry
-
--- The term of a progression is far beyond the range, and the statement names its place.
--- expect: refuted
-theorem place_in_a_progression (x : Rat) (n : Nat) (a : Nat → Rat)
-    (h : ∀ m, a (m + 1) - a m = a (m + 2) - a (m + 1)) (h₁ : a 1 = x - 2) (h₂ : a 2 = 2 * x - 2)
-    (h₃ : a 3 = x + 4) (k : a n = 2698) : n ≠ 900 := sorry

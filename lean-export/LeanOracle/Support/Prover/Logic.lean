@@ -114,18 +114,18 @@ private partial def byConnective? (goal : MVarId) (claim : Expr) (isSimplified :
       succeeds (do (← instances? goal claim).elim (pure false) (·.allM part)) <||>
       succeeds do part (← goal.intro1).2
   match_expr claim with
-  | And _ _ => byRule ``And.intro
-  | Iff _ _ => byRule ``Iff.intro
-  | Or _ _ => byRule ``Or.inl <||> byRule ``Or.inr
+  | And _ _ => some <$> byRule ``And.intro
+  | Iff _ _ => some <$> byRule ``Iff.intro
+  | Or _ _ => some <$> (byRule ``Or.inl <||> byRule ``Or.inr)
   | Exists type predicate =>
     if ← isProp type then
-      return ← succeeds do
+      return ← some <$> succeeds do
         let proof ← fresh type
         part proof.mvarId! <&&> do byValue predicate (← instantiateMVars proof)
     let forced ← withLocalDeclD `x type fun x => return forced? x (predicate.beta #[x])
-    (← forced.elim (valuesFor type) (pure [·])).anyM (byValue predicate)
+    some <$> (← forced.elim (valuesFor type) (pure [·])).anyM (byValue predicate)
   | Not inner =>
-    if inner.isForall then return ← succeeds do
+    if inner.isForall then return ← some <$> succeeds do
       let predicate := Expr.lam `x inner.bindingDomain! inner.bindingBody! .default
       let rule ← mkAppOptM ``Classical.not_forall #[none, predicate]
       restate goal ⟨← Core.betaReduce (← inferType rule).appArg!, rule⟩
@@ -133,7 +133,7 @@ private partial def byConnective? (goal : MVarId) (claim : Expr) (isSimplified :
     rule?.mapM fun rule => succeeds (restate goal rule)
   | _ =>
     let some name := claim.getAppFn.constName?.filter (isStructure (← getEnv)) | return none
-    byRule (getStructureCtor (← getEnv) name).name
+    some <$> byRule (getStructureCtor (← getEnv) name).name
 where
   restate (goal : MVarId) (rule : Tactic.Fact) : ProveM Bool := do
     let next ← fresh rule.claim

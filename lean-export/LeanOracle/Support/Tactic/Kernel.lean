@@ -26,7 +26,11 @@ private def heavy : Nat := 3000
 limit on the whole proof, but is itself subject to that limit. -/
 def checkLemma (type value : Expr) : MetaM (Expr × Nat) := do
   let before ← IO.getNumHeartbeats
-  let name ← withCurrHeartbeats <| withOptions (Elab.async.set · false) <|
+  -- The kernel takes its limit from the option, and counts from the start of the thread.
+  let allowed := (← readThe Core.Context).maxHeartbeats
+  let options (o : Options) := Elab.async.set
+    (maxHeartbeats.set o (if allowed == 0 then 0 else (before + allowed) / 1000 + 1)) false
+  let name ← withCurrHeartbeats <| withOptions options <|
     withoutExporting (mkAuxLemma [] type value (cache := false))
   let cost := (← IO.getNumHeartbeats) - before
   IO.setNumHeartbeats before
