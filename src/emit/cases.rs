@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
@@ -17,10 +18,11 @@ use crate::limits::Limits;
 use crate::ops;
 use crate::plan::Range;
 use crate::search::{Case, Engine, Inspector};
-use crate::value::Value;
+use crate::value::{Truth, Value};
 
 /// Writing out more values of a variable than this makes a lemma unreadable.
 pub const MOST_LISTED: usize = 300;
+const MODEL_SIZE: u64 = 4;
 
 /// An engine for one statement, with empty memo tables, that traces recursive calls.
 pub struct Rerun {
@@ -154,6 +156,39 @@ impl Rerun {
                 None => anyhow!("its cases could not be listed"),
             })?;
         Ok(cases)
+    }
+
+    /// A case among the statement's finite models, in one that is small but not trivial.
+    pub fn model(&self) -> Option<Case> {
+        let (statement, budget) = (self.statement(), self.engine.budget());
+        budget.set(Duration::from_secs(5));
+        let range = Range {
+            bound: Some(MODEL_SIZE),
+            ..Range::default()
+        };
+        let (mut last, mut count) = (None, 0);
+        let visit = |inspector: &mut Inspector, index: usize, _: &[Value], truth: Truth| {
+            if truth.value && truth.exact {
+                last = Some(Case {
+                    claim: statement.claims.len() + index,
+                    assignment: inspector.assignment(),
+                    values: Vec::new(),
+                    rank: Vec::new(),
+                    raw: Vec::new(),
+                });
+            }
+            count += 1;
+            if count < MOST_LISTED {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        };
+        (self.engine)
+            .each_case_among(&budget, &statement.models, &range, visit)
+            .ok()?;
+        self.hints.borrow_mut().has_vectors = true;
+        last
     }
 
     /// Evaluates the hypotheses and the conclusion at a counterexample, for the calls they make.

@@ -47,6 +47,8 @@ pub struct Theorem {
 pub enum Finding<'a> {
     Refuted(&'a Case),
     Held(Box<Held>),
+    /// It holds, and all its cases are finite models, of which a lemma can state no range.
+    Model(Case),
 }
 
 /// The evidence for a statement that holds, on the range of its lemma.
@@ -58,7 +60,7 @@ pub struct Held {
     pub origins: Vec<Vec<Origin>>,
     /// The search, whose range may be larger, left out no case.
     pub is_complete: bool,
-    /// Why no lemma is to be tried.
+    /// Why the kernel is not to evaluate it.
     pub obstacle: Option<String>,
 }
 
@@ -76,6 +78,10 @@ impl Drafter<'_> {
     pub fn theorems(&self, finding: &Finding) -> Result<(Vec<Theorem>, Option<String>)> {
         let held = match finding {
             Finding::Refuted(case) => return Ok((vec![self.refuted(case)?], None)),
+            Finding::Model(case) => {
+                let remark = "a single case only: no hypothesis can state a range of models";
+                return Ok((vec![self.in_model(case)?], Some(remark.into())));
+            }
             Finding::Held(held) => held,
         };
         let instances = self.instances(&held.cases)?;
@@ -179,7 +185,8 @@ impl Drafter<'_> {
         Ok((name.clone(), format!("{visibility}theorem {name}")))
     }
 
-    fn refuted(&self, case: &Case) -> Result<Theorem> {
+    /// What leads from the statement to the case.
+    fn arguments(&self, case: &Case) -> Result<Vec<String>> {
         let (slots, claim) = match case.claim.checked_sub(self.statement.claims.len()) {
             None => self
                 .claim(case.claim)
@@ -218,11 +225,28 @@ impl Drafter<'_> {
             }
             Slot::Variable(at) => valuation.text(*at),
         };
-        let values: Vec<_> = slots
-            .iter()
-            .map(value)
-            .collect::<Option<_>>()
-            .context("its counterexample cannot be written out")?;
+        let values = slots.iter().map(value).collect::<Option<_>>();
+        values.context("the values of its variables cannot be written out")
+    }
+
+    fn in_model(&self, case: &Case) -> Result<Theorem> {
+        let values = self.arguments(case)?;
+        let (name, head) = self.declare("_instance_1")?;
+        Ok(Theorem {
+            kind: "instance",
+            name,
+            doc: comment(
+                &format!("`{}` holds in a finite model.", self.recipe.base),
+                4,
+            ),
+            header: signature::in_model(&head, &self.recipe.statement, &values),
+            proof: self.tactic(&self.plan.proves, None),
+            expected: json!({ "model": { "values": values } }),
+        })
+    }
+
+    fn refuted(&self, case: &Case) -> Result<Theorem> {
+        let values = self.arguments(case)?;
         let (name, head) = self.declare("_refuted")?;
         let at = assignment(case.assignment.iter().map(|(name, value)| (name, value)));
         Ok(Theorem {

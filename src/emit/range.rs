@@ -50,6 +50,7 @@ pub fn choose(
     let at = |growth: u64| {
         let mut range = Range {
             bound: Some(growth),
+            models: None,
             ..searched.clone()
         };
         for (name, interval) in &mut range.intervals {

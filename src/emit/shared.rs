@@ -18,8 +18,9 @@ use crate::lean::{ModuleName, embedded};
 use crate::limits::Limits;
 use crate::ui::counted;
 
-/// The module of the support library that generated files import.
-pub const SUPPORT: &str = "LeanOracle.Support.Tactic";
+/// What generated files import of the support library: lemmas, and the files that they share.
+const FOR_LEMMAS: &str = "LeanOracle.Support.Decide";
+const FOR_SHARED: &str = "LeanOracle.Support.Tactic";
 
 /// A position in [`SharedFiles`]. A file imports only earlier ones.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,8 +84,11 @@ impl SharedFiles {
                 lookup::too_large(&file.subject, keys.len())
             );
             let known = self.0.iter().position(|own| {
-                (file.subject.is_empty() || Arc::ptr_eq(&own.scope.origin, &scope.origin))
-                    && (&own.file.folder, &own.file.subject) == (&file.folder, &file.subject)
+                let is_for_it = match file.subject.is_empty() {
+                    true => own.file.template == file.template,
+                    false => Arc::ptr_eq(&own.scope.origin, &scope.origin),
+                };
+                is_for_it && (&own.file.folder, &own.file.subject) == (&file.folder, &file.subject)
             });
             let index = known.unwrap_or(self.0.len());
             if known.is_none() {
@@ -134,6 +138,10 @@ impl SharedFiles {
 
     /// The part of a template's context that every Lean file has.
     pub fn preamble(&self, scope: &Scope) -> Json {
+        self.preamble_with(scope, FOR_LEMMAS)
+    }
+
+    fn preamble_with(&self, scope: &Scope, support: &str) -> Json {
         let (source, plan) = (scope.origin.module.to_string(), &scope.plan);
         let shared = scope.shared.iter().map(|id| self[*id].module.to_string());
         let mut modules: BTreeSet<_> = shared.chain(plan.imports.clone()).collect();
@@ -148,7 +156,7 @@ impl SharedFiles {
             imports.extend(
                 own.iter()
                     .map(String::as_str)
-                    .chain([SUPPORT])
+                    .chain([support])
                     .map(|module| format!("import {module}")),
             );
         } else {
@@ -158,7 +166,7 @@ impl SharedFiles {
                 .iter()
                 .all(|id| self[*id].file.subject.is_empty())
             {
-                modules.extend([source.clone(), SUPPORT.into()]);
+                modules.extend([source.clone(), support.into()]);
             }
             imports.extend(modules.iter().map(|module| format!("import {module}")));
         }
@@ -187,7 +195,7 @@ impl SharedFiles {
 
     fn text_of(&self, shared: &Shared, templates: &Templates, limits: &Limits) -> Result<String> {
         let (file, subject) = (&shared.file, &shared.file.subject);
-        let mut context = self.preamble(&shared.scope);
+        let mut context = self.preamble_with(&shared.scope, FOR_SHARED);
         context["subject"] = json!(subject);
         context["subject_comment"] = json!(pretty::comment(subject, 20).trim_end());
         context["module"] = json!(shared.module.to_string());

@@ -187,6 +187,19 @@ pub fn instance(head: &str, signature: &Signature, values: &[String]) -> String 
     )
 }
 
+/// The conclusion at the values that would be the arguments of a refutation.
+pub fn in_model(head: &str, statement: &str, values: &[String]) -> String {
+    let values = values
+        .iter()
+        .map(|value| wrap_value(value, 8, 4))
+        .join(",\n  ");
+    let case = format!(
+        "conclusion_of%\n({})\nat [\n  {values}]",
+        hang(statement, 1)
+    );
+    theorem(head, Vec::new(), &case)
+}
+
 pub fn proved(head: &str, statement: &str) -> String {
     theorem(head, Vec::new(), statement)
 }

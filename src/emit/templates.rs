@@ -15,7 +15,7 @@ macro_rules! built_in {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../templates/", $name)))),*] };
 }
 
-const BUILT_IN: [(&str, &str); 11] = built_in!(
+const BUILT_IN: [(&str, &str); 17] = built_in!(
     "header.lean.tera",
     "imports.lean.tera",
     "lemma.lean.tera",
@@ -23,6 +23,12 @@ const BUILT_IN: [(&str, &str); 11] = built_in!(
     "bridge.lean.tera",
     "equality.lean.tera",
     "intervals.lean.tera",
+    "determinants.lean.tera",
+    "partitions.lean.tera",
+    "polynomials.lean.tera",
+    "series.lean.tera",
+    "substructures.lean.tera",
+    "graphs.lean.tera",
     "root.lean.tera",
     "table.csv.tera",
     "table.json.tera",

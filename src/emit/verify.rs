@@ -1,6 +1,6 @@
 //! Has Lean compile generated files in a scratch folder, and then audits their lemmas.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::PathBuf;
 
@@ -9,9 +9,8 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
-use super::shared::SUPPORT;
 use crate::digest::Digest;
-use crate::lean::{self, Bench, FRONTEND, Keys, ModuleName, Workspace};
+use crate::lean::{self, Bench, FRONTEND, Keys, ModuleName, Workspace, embedded};
 use crate::ui::{self, Activity};
 use crate::{files, parallel};
 
@@ -39,6 +38,8 @@ pub struct Stage {
     /// It prints a line for each file that is done.
     tells_progress: bool,
     results: HashMap<ModuleName, Tried>,
+    /// The modules of the support library that the files so far import.
+    support: BTreeSet<&'static str>,
 }
 
 impl Stage {
@@ -54,6 +55,7 @@ impl Stage {
             megabytes: megabytes.max(LEAST_MEMORY_LIMIT),
             tells_progress,
             results: HashMap::new(),
+            support: BTreeSet::new(),
         })
     }
 
@@ -79,9 +81,13 @@ impl Stage {
         origins: &[ModuleName],
         mut pending: Vec<Source>,
     ) -> Result<()> {
+        let imported = pending
+            .iter()
+            .flat_map(|own| embedded::imported_by(own.text));
+        self.support.extend(imported.map(|own| own.module));
         let bench = Bench {
             root: self.folder.path(),
-            library: &library(workspace)?,
+            library: &self.library(workspace, FRONTEND)?,
             origins,
             megabytes: self.megabytes,
         };
@@ -192,16 +198,16 @@ impl Stage {
             &request,
             json!({ "source": source, "imports": imports, "items": items }).to_string(),
         )?;
-        let front = [self.folder.path(), &library(workspace)?];
+        let front = [self.folder.path(), &self.library(workspace, VERIFIER)?];
         let output = workspace
             .run_embedded("VerifyMain", &front, &[&request], String::new())?
             .output()?;
         serde_json::from_str(output.lines().last().unwrap_or_default())
             .context("the verifier's answer is not valid")
     }
-}
 
-/// All that lemma files may import, and the programs that check them.
-fn library(workspace: &Workspace) -> Result<PathBuf> {
-    workspace.library(&[SUPPORT, "LeanOracle.Support.Prover", FRONTEND, VERIFIER])
+    /// What the files import of ours, with a program that checks them.
+    fn library(&self, workspace: &Workspace, program: &'static str) -> Result<PathBuf> {
+        workspace.library(&self.support.iter().copied().chain([program]).collect_vec())
+    }
 }

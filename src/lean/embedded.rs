@@ -17,16 +17,20 @@ pub fn source(module: &str) -> Option<&'static Source> {
 }
 
 impl Source {
-    /// The embedded modules that it imports directly. Ours have one import a line.
     pub fn imports(&self) -> impl Iterator<Item = &'static Source> {
-        self.text.lines().filter_map(|line| {
-            let mut words = line
-                .split(' ')
-                .filter(|word| !matches!(*word, "public" | "meta" | "all"));
-            words.next().filter(|&word| word == "import")?;
-            source(words.next()?)
-        })
+        imported_by(self.text)
     }
+}
+
+/// The embedded modules that a text of ours imports directly. Those have one import a line.
+pub fn imported_by(text: &str) -> impl Iterator<Item = &'static Source> {
+    text.lines().filter_map(|line| {
+        let mut words = line
+            .split(' ')
+            .filter(|word| !matches!(*word, "public" | "meta" | "all"));
+        words.next().filter(|&word| word == "import")?;
+        source(words.next()?)
+    })
 }
 
 /// The modules with all the embedded ones that they import, each after its imports.

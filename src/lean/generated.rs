@@ -56,7 +56,11 @@ impl Workspace {
         let digest = |own| (own, generated(own).or(digests.get(own).copied()));
         let imports = imports.iter().map(digest).collect_vec();
         let is_module = text.lines().any(|line| line == "module");
-        let imports = Digest::of(&(self.identity, bench.library, is_module, imports));
+        // The library's folder will not do, as it grows with what other files need.
+        let support = embedded::imported_by(text).map(|own| own.module);
+        let support = embedded::closure(&support.chain([FRONTEND]).collect_vec());
+        let support = support.iter().map(|own| own.text).collect_vec();
+        let imports = Digest::of(&(self.identity, support, is_module, imports));
         let setup = self.setup(module, None, bench.origins)?;
         let file = match is_known {
             true => Digest::of(&("generated", imports, setup, module, text)),

@@ -186,9 +186,20 @@ impl Engine {
         budget: &'a Budget,
         statement: &'a Statement,
         range: &Range,
+        visit: impl FnMut(&mut Inspector<'a>, usize, &[Value], Truth) -> ControlFlow<()>,
+    ) -> Eval<()> {
+        self.each_case_among(budget, &statement.claims, range, visit)
+    }
+
+    /// The same for any claims, such as a statement's models.
+    pub(crate) fn each_case_among<'a>(
+        &'a self,
+        budget: &'a Budget,
+        claims: &'a [Claim],
+        range: &Range,
         mut visit: impl FnMut(&mut Inspector<'a>, usize, &[Value], Truth) -> ControlFlow<()>,
     ) -> Eval<()> {
-        for region in &self.regions(budget, &statement.claims, range)? {
+        for region in &self.regions(budget, claims, range)? {
             if self
                 .each_case_of(budget, region, range, &mut visit)?
                 .is_break()

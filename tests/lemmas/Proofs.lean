@@ -30,6 +30,9 @@ class Operation (α : Type) where
 
 theorem by_a_model (α : Type) [Operation α] (x y : α) : Operation.op x y = Operation.op y x := sorry
 
+theorem true_in_a_model (α : Type) [Operation α] (x y : α) (_ : Operation.op y y = x) :
+    Operation.op x y = y := sorry
+
 /-! ## Loops without a bound -/
 
 def halvings (n : Nat) : Nat := Id.run do
@@ -44,3 +47,11 @@ theorem by_unrolling (n : Nat) : n ≤ 2 ^ halvings n := sorry
 theorem outright (a b : Fin 5) : a + b = b + a := sorry
 
 theorem outright_by_its_hypothesis (n : Nat) (_ : n < 6) : n * n < 26 := sorry
+
+/-! ## Numbers too large to count up to -/
+
+def fence : Nat → Nat
+  | 0 => 2
+  | n + 1 => fence n + 3
+
+theorem outright_by_induction : fence 2000000 = 6000002 := sorry

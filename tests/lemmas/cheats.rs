@@ -96,6 +96,28 @@ fn a_model_must_obey_the_laws_of_its_class() {
 }
 
 #[test]
+fn a_case_in_a_model_must_be_the_statement_s_own() {
+    let source = "class Mark (α : Type) where\n  of : α → Bool\n\
+        theorem marked (α : Type) [Mark α] (x : α) : (Mark.of x || !Mark.of x) = true := sorry\n";
+    let template = std::fs::read_to_string(repository("templates/lemma.lean.tera")).unwrap();
+    let weakened = r#"theorem.header | replace(from="= true", to="= true ∨ True")"#;
+    let template = template.replace("theorem.header", weakened);
+    Folder::with(&[("Source.lean", source), ("mine/lemma.lean.tera", &template)])
+        .oracle("emit Source.lean --budget 0.2 --out out --templates mine --verify")
+        .says("does not state what it should")
+        .never_says("verified");
+}
+
+#[test]
+fn induction_proves_nothing_false_of_a_large_number() {
+    let source = "def steps : Nat → Nat\n  | 0 => 7\n  | n + 1 => steps n + 1\n\
+        theorem far : steps 2000000 = 2000009 := sorry\n";
+    let run = misread(source, 7, 9).oracle("emit wrong.json --out out --verify --format json");
+    assert_eq!(run.statement("far")["verdict"], "holds");
+    assert_ne!(run.statement("far")["lemma"]["status"], "verified");
+}
+
+#[test]
 fn a_solution_must_obey_its_recurrence() {
     let source = "theorem seventh (a : Nat → Nat) (h : a 0 = 7) (step : ∀ n, a (n + 1) = a n) :\n  \
         a 3 < 8 := sorry\n";

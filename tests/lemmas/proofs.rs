@@ -10,14 +10,42 @@ fn each_kind_of_proof_is_verified() {
         .exits(1);
     assert_all_verified(&run, folder.read("Proofs.lean").matches("sorry").count());
     for (name, _) in statuses(&run) {
-        let (statement, is_true) = (run.statement(&name), name.starts_with("outright"));
-        let verdict = if is_true { "holds" } else { "refuted" };
+        let (statement, is_proved) = (run.statement(&name), name.starts_with("outright"));
+        let verdict = if name.starts_with("by_") {
+            "refuted"
+        } else {
+            "holds"
+        };
         assert_eq!(statement["verdict"], verdict, "{statement}");
-        assert_eq!(statement["lemma"]["proved"], is_true, "{statement}");
+        assert_eq!(statement["lemma"]["proved"], is_proved, "{statement}");
     }
     let files = contents(&folder, "out");
     assert_fits_in_100_columns(&files);
     assert!(files["Witness/Outright.lean"].contains("theorem outright_proved"));
+}
+
+#[test]
+#[ignore = "needs Mathlib"]
+fn each_part_for_mathlib_is_verified_and_passes_its_linters() {
+    let folder = fixture("Parts.lean");
+    let run = folder.oracle("emit Parts.lean --budget 1 --out out --verify --format json");
+    assert_all_verified(
+        &run.exits(1),
+        folder.read("Parts.lean").matches("sorry").count(),
+    );
+    folder.write(
+        "out/lakefile.toml",
+        "name = \"out\"\n[[lean_lib]]\nname = \"Parts\"\n[[lean_lib]]\nname = \"LeanOracle\"\n\
+        [[lean_lib]]\nname = \"Witness\"\nleanOptions = { weak.linter.mathlibStandardSet = true }\n",
+    );
+    let built = Run::of(
+        folder
+            .program("lake")
+            .args(["-d", "out", "build", "Witness"]),
+    )
+    .exits(0);
+    let is_ours = |line: &&str| line.starts_with("warning") && !line.contains(": Parts.lean");
+    assert_eq!(built.stdout.lines().find(is_ours), None, "{}", built.stdout);
 }
 
 #[test]
@@ -87,7 +115,38 @@ fn a_clause_that_is_true_only_beyond_the_range_gets_a_case() {
 fn a_case_that_would_take_minutes_is_not_tried_unasked() {
     let source = "theorem long : (List.range 3000000).foldl (· + ·) 0 % 2 = 0 := sorry\n";
     Folder::with(&[("Source.lean", source)])
-        .oracle("emit Source.lean --out out --verify")
+        .oracle("emit Source.lean --out out")
         .exits(0)
         .says("would take the kernel minutes");
+}
+
+#[test]
+fn a_case_that_the_kernel_does_not_finish_in_a_trial_is_not_written_unchecked() {
+    let source = "def ways : Nat → Nat → Nat\n  | 0, k => k % 2\n  \
+        | n + 1, k => (ways n (2 * k) + ways n (2 * k + 1)) % 5\ntheorem wide : ways 15 1 < 5 := sorry\n";
+    Folder::with(&[("Source.lean", source)])
+        .oracle("emit Source.lean --bound 1 --out out")
+        .exits(0)
+        .says("did not finish it in a short trial");
+}
+
+#[test]
+fn only_the_parts_of_the_support_library_that_are_used_are_copied() {
+    let folder = Folder::with(&[(
+        "Source.lean",
+        "theorem one (n : Nat) : n < n + 1 := sorry\n",
+    )]);
+    folder
+        .oracle("emit Source.lean --bound 3 --out out --verify")
+        .exits(0)
+        .says("1 verified");
+    let has = |module| {
+        folder
+            .path(format!("out/LeanOracle/Support/{module}.lean"))
+            .exists()
+    };
+    assert_eq!(
+        ["Decide", "Tactic", "Prover"].map(has),
+        [true, false, false]
+    );
 }

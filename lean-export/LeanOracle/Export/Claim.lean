@@ -38,20 +38,6 @@ private def Unknown.domain (unknown : Unknown) (binder : Binder) : ExportM Term 
     modify fun s => { s with scope.ids := s.scope.ids.insert x.fvarId! field }
   return domain
 
-/-- An equation of power series is one of their coefficients, with the degree as a further
-variable. -/
-private def withDegree (opened : Opened) (k : Opened → ExportM Claim) : ExportM Claim := do
-  let some (type, left, right) := opened.conclusion.eq? | k opened
-  let type ← whnfR type
-  unless (← libraryHead? type) == `MvPowerSeries && isLibrary (← getEnv) `PowerSeries.coeff do
-    return ← k opened
-  withLocalDeclD `degree (mkConst ``Nat) fun x => do
-    let coefficient (side : Expr) : MetaM Expr := do
-      mkAppM `DFunLike.coe #[← mkAppOptM `PowerSeries.coeff #[type.appArg!, none, x], side]
-    let equation : MetaM Expr := withDefault do mkEq (← coefficient left) (← coefficient right)
-    let some conclusion ← (observing? equation : MetaM _) | k opened
-    k { opened with conclusion, unknowns := opened.unknowns.push { x } }
-
 def translateClaim (opened : Opened) : ExportM Claim := withDegree opened fun opened =>
   withBijections opened fun opened =>
   withDefinitions opened.toPremises fun premises =>

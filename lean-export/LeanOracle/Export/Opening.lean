@@ -4,6 +4,7 @@ public import LeanOracle.Export.Bridges
 public import LeanOracle.Export.Native
 public import LeanOracle.Export.Premises
 public import LeanOracle.Export.TypeVariables
+public import LeanOracle.Support.Classical
 
 /-!
 Takes a statement apart into claims, each with variables, hypotheses and a conclusion. The search,
@@ -39,7 +40,7 @@ structure Opened extends Premises where
   conclusion : Expr := default
   /-- If set, only the claim at the end of these further steps is opened. -/
   wanted : Option (List Step) := none
-  /-- Whether the value of a `let` is put in place of its variable, as a lemma needs. -/
+  /-- Whether a `let` gets its value and a `Decidable` the classical one, as a lemma needs. -/
   inlinesLets : Bool := false
   /-- Whether every leading `let` is opened. In a goal, hypotheses may follow one. -/
   opensLets : Bool := false
@@ -145,6 +146,9 @@ where
           else pure (opened.choose s!"[{← label.elim (display type) pure}]" "the usual instance")
         return ← go opened (body.instantiate1 inst)
       if kind == .static then refuse m!"`{type}`, for which no instance was found to try"
+      if opened.inlinesLets then
+        if let some inst ← Tactic.classicalInstance? type then
+          return ← go opened (body.instantiate1 inst)
     withLocalDecl name info type fun x => do
       let body := body.instantiate1 x
       unless kind.isErased do return ← go (opened.bind { x }) body
@@ -177,5 +181,19 @@ where
       let body ← withLocalDeclD name sort fun x =>
         return (← labelInstances (body.instantiate1 x)).abstract #[x]
       go opened (body.instantiate1 family)
+
+/-- An equation of power series is one of their coefficients, with the degree as a further
+variable. -/
+def withDegree {α : Type} (opened : Opened) (k : Opened → ExportM α) : ExportM α := do
+  let some (type, left, right) := opened.conclusion.eq? | k opened
+  let type ← whnfR type
+  unless (← libraryHead? type) == `MvPowerSeries && isLibrary (← getEnv) `PowerSeries.coeff do
+    return ← k opened
+  withLocalDeclD `degree (mkConst ``Nat) fun x => do
+    let coefficient (side : Expr) : MetaM Expr := do
+      mkAppM `DFunLike.coe #[← mkAppOptM `PowerSeries.coeff #[type.appArg!, none, x], side]
+    let equation : MetaM Expr := withDefault do mkEq (← coefficient left) (← coefficient right)
+    let some conclusion ← (observing? equation : MetaM _) | k opened
+    k { opened.bind { x } with conclusion, slots := opened.slots }
 
 end LeanOracle.Export

@@ -39,6 +39,13 @@ private def attempted {α : Type} (action : ExportM α) : ExportM (Except String
   tryCatchRuntimeEx (withCurrHeartbeats (Except.ok <$> action)) fun error =>
     Except.error <$> firstParagraph error
 
+/-- Where evaluation may take for ever at a counterexample, the tactics go first. -/
+private def ordered (statement : Expr) (env : Environment) (plans : Array ProofPlan) :
+    Array ProofPlan :=
+  (slowNotion? env statement).elim plans fun notion => plans.reverse.map fun plan =>
+    let doubt := s!"the kernel can evaluate `{notion}` only in small cases"
+    { plan with doubtIfRefuted := plan.doubtIfRefuted <|> doubt }
+
 private def recipe (planners : Array (Name → Expr → ExportM ProofPlan)) (module : Name)
     (found : Found) : ExportM Recipe := do
   let env ← getEnv
@@ -65,7 +72,7 @@ private def recipe (planners : Array (Name → Expr → ExportM ProofPlan)) (mod
       taken := ["_finite", "_proved", "_refuted"].filter isTaken
       hasVectors := env.contains `Matrix.vecCons, classical := scopes.any (·.classical)
       privates := ← identifiers (scopes.flatMap (·.privates)), statement := text, claims, models
-      plans := plans.filterMap (·.toOption), obstacle }
+      plans := ordered statement env (plans.filterMap (·.toOption)), obstacle }
 
 /-- The `lemma` field of a statement: its recipe, or why it can have no lemma. -/
 def describe (planners : Array (Name → Expr → ExportM ProofPlan)) (module : Name) (found : Found) :

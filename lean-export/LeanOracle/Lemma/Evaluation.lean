@@ -30,25 +30,7 @@ private structure Progress where
   /-- Those of the claim that is dearest so far. -/
   timings : Array (Nat × Nat) := #[]
   isStuck : Bool := false
-
-/-- Whether the kernel may get stuck in `test` when its result is `result`. A search among
-infinitely many values can end only by finding one. -/
-private partial def mayStall (result : Bool) (test : Expr) : Bool :=
-  let isSearch (e : Expr) := e.isAppOfArity ``undecided 1 && e.appArg!.isForall
-  let anyway (e : Expr) := (e.find? isSearch).isSome
-  if !anyway test then false else
-  match test.getAppFn.constName?, test.getAppArgs with
-  | ``both, #[a, b] =>
-    if isSearch b then result || mayStall result a
-    else (if result then mayStall true a else anyway a) || mayStall result b
-  | ``either, #[a, b] => (if result then anyway a else mayStall false a) || mayStall result b
-  | ``implies, #[a, b] => (if result then anyway a else mayStall true a) || mayStall result b
-  | ``negate, #[a] => mayStall (!result) a
-  | _, arguments =>
-    if test.isLambda then mayStall result test.bindingBody!
-    else if arguments.back?.any (·.isLambda) then
-      arguments.pop.any anyway || mayStall result arguments.back!
-    else true
+  isSlow : Bool := false
 
 /-- Gives `k` the claim with a bound on each of the variables. -/
 private def withBounds {α : Type} (opened : Opened) (limit : Expr) (k : Expr → MetaM α)
@@ -74,11 +56,13 @@ private def tried (context : Tactic.Context) (opened : Opened) (searched : List 
   let some (result : Trial) ← observing? <| withCurrHeartbeats <|
       withLocalDeclD `limit Nat.mkType fun limit => withBounds opened limit (run limit) #[] searched
     | return progress
-  let { timings, isStuck } := result
+  let { timings, isStuck, isSlow } := result
   let rank (all : Array (Nat × Nat)) := all.back?.elim 0 fun (size, cost) => cost / size
   let isDearest := !searched.isEmpty && rank timings > rank progress.timings
   return { progress with
     isStuck := progress.isStuck || isStuck
+    -- A range that is too dear gives way to a smaller one, but a single case cannot.
+    isSlow := progress.isSlow || isSlow && searched.isEmpty
     timings := if isDearest then timings else progress.timings }
 
 /-- Compiles `opened` under bounds, or failing that for one case at a time. -/
@@ -90,7 +74,8 @@ private def planClaim (context : Tactic.Context) (progress : Progress) (opened :
     let whole := tests.pop.foldr (init := tests.back!.test) fun premise rest =>
       Tactic.call ``implies #[premise.test, rest]
     let stalls :=
-      (progress.stalls.1 || mayStall true whole, progress.stalls.2 || mayStall false whole)
+      (progress.stalls.1 || Tactic.mayStall true whole,
+        progress.stalls.2 || Tactic.mayStall false whole)
     return { progress with compiled := progress.compiled ++ tests.map (·.proof), state, stalls }
   let hypotheses ← (← opened.binders.filterM isProof).mapM inferType
   try
@@ -141,7 +126,7 @@ def byEvaluation : Planner := fun module => do
     let progress ← IO.mkRef { state := { bridges := (← known.get).bridges } : Progress }
     discard <| withLemmaClaims statement fun opened => do
       progress.set (← planClaim context (← progress.get) opened (← definedVariables opened))
-    let { compiled, state, noRange, stalls, timings, isStuck } ← progress.get
+    let { compiled, state, noRange, stalls, timings, isStuck, isSlow } ← progress.get
     known.modify ({ · with bridges := state.bridges })
     let isUsed (rule : Name) := compiled.any fun proof => (proof.find? (·.isConstOf rule)).isSome
     let rules := context.rules.filter isUsed
@@ -162,6 +147,7 @@ def byEvaluation : Planner := fun module => do
       importAll := modules.filter (· != module)
     let doubt (mayFail : Bool) :=
       if isStuck then some "the kernel gets stuck on a small case"
+      else if isSlow then some "the kernel did not finish it in a short trial"
       else if mayFail then some "the kernel may have to try infinitely many values" else none
     return {
       proves := "decide_finite", refutes := "refute_at", noRange, shared, timings

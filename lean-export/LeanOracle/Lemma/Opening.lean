@@ -10,7 +10,7 @@ open Lean Meta Export
 /-- Runs `k` on each claim as a lemma states it, or only on that at `path`. -/
 def withLemmaClaims {α : Type} (statement : Expr) (k : Opened → ExportM α)
     (path : Option (List Step) := none) : ExportM (Array α) :=
-  withClaims statement (withDefault <| k ·) { inlinesLets := true, wanted := path }
+  withClaims statement (withDegree · (withDefault <| k ·)) { inlinesLets := true, wanted := path }
 
 /-- The variables that a lemma binds. -/
 def _root_.LeanOracle.Export.Opened.variables (opened : Opened) : Array Expr :=

@@ -16,12 +16,19 @@ private def unrolled (self value : Expr) : MetaM Expr := lambdaTelescope value f
   let .forallE _ calls _ _ ← inferType (step.beta #[key]) >>= whnf | throwError "not a recursion"
   let earlier ← forallBoundedTelescope calls (some 2) fun ys _ => do
     mkLambdaFVars ys (mkAppN (← asFunction self) (Tactic.unpack ys[0]! point.size).toArray)
-  mkLambdaFVars point (← Tactic.tidy (step.beta #[key, earlier]))
+  -- Lean finds a recursion only where the function is applied.
+  mkLambdaFVars point <| ← Core.transform (← Tactic.tidy (step.beta #[key, earlier])) fun e =>
+    return match_expr e with
+      | Membership.mem _ _ _ set x => if set.isLambda then .visit (set.beta #[x]) else .continue
+      | _ => .continue
 
 /-- The definition that stands for the variable `x`, whose value is `value`. -/
 private def solutionFor (name : Name) (unknowns : Array Expr) (x value : Expr) :
     MetaM (Array Nat × String) := do
   let type ← inferType x
+  -- A recursion is on a function, which Mathlib's sets are not to its tactics.
+  let type ← if type.isAppOfArity `Set 1 && value.getUsedConstants.contains ``WellFounded.fix then
+    mkArrow type.appArg! (.sort 0) else pure type
   let used ← (collectFVars (collectFVars {} value) type).addDependencies
   let parameters := unknowns.filter fun y => y != x && used.fvarSet.contains y.fvarId!
   let mut context ← getLCtx
@@ -58,18 +65,55 @@ private def solutionsOf (base : String) (claim : Nat) (opened : Opened) :
       let (arguments, text) ← solutionFor name unknowns x value
       return some { claim, position, name := ← identifier name, arguments, text }
 
-/-- The file with interval arithmetic, if the statement has real numbers and Mathlib is at hand. -/
-private def intervalsFor (statement : Expr) : MetaM (Array SharedFile) := do
+/-- Support that needs Mathlib, which a lemma imports if its statement has one of the `notions`. -/
+private structure Part where
+  notions : List Name
+  /-- The modules that it imports. -/
+  needs : List Name
+  /-- The name of its file, and in lower case that of its template. -/
+  label : String
+  /-- The notion, if any, that the kernel could evaluate without it, though only when tiny. -/
+  replaces : Name := .anonymous
+
+private def parts : Array Part := #[
+  { label := "Intervals", notions := [`Real, `Complex, `NNReal]
+    needs := [`Mathlib.Analysis.SpecialFunctions.Log.Base] },
+  { label := "Determinants", notions := [`Matrix.det], replaces := `Matrix.det
+    needs := [`Mathlib.LinearAlgebra.Matrix.Determinant.Basic] },
+  { label := "Partitions", notions := [`Nat.Partition, `Nat.card], replaces := `Nat.Partition
+    needs := [`Mathlib.Combinatorics.Enumerative.Partition.Basic,
+      `Mathlib.SetTheory.Cardinal.Finite, `Mathlib.Tactic.ProxyType] },
+  { label := "Polynomials", notions := [`Polynomial]
+    needs := [`Mathlib.Algebra.Polynomial.FieldDivision] },
+  { label := "Series", notions := [`PowerSeries]
+    needs := [`Mathlib.RingTheory.PowerSeries.Inverse] },
+  { label := "Substructures", notions := [`Subgroup, `AddSubgroup, `TopologicalSpace]
+    needs := [`Mathlib.Algebra.Group.Subgroup.Finite, `Mathlib.SetTheory.Cardinal.Finite,
+      `Mathlib.Topology.Closure] },
+  { label := "Graphs", notions := [`SimpleGraph]
+    needs := [`Mathlib.Combinatorics.SimpleGraph.Connectivity.Connected] }]
+
+/-- The names in the statement, and in the user's definitions that it rests on. -/
+private def mentionedIn (env : Environment) (statement : Expr) : NameSet :=
+  let rec visit (fuel : Nat) (found : NameSet) (name : Name) : NameSet :=
+    match fuel, (env.find? name).filter fun _ => Tactic.isOwn env name && !found.contains name with
+    | fuel + 1, some info => info.getUsedConstantsAsSet.foldl (visit fuel) (found.insert name)
+    | _, _ => found.insert name
+  statement.getUsedConstants.foldl (visit 8) {}
+
+/-- A notion of the statement whose definition in Mathlib takes exponential time. -/
+def slowNotion? (env : Environment) (statement : Expr) : Option Name :=
+  (parts.map (·.replaces)).find? (mentionedIn env statement).contains
+
+/-- The parts that the statement calls for, of those whose modules are compiled. -/
+private def partsFor (statement : Expr) : MetaM (Array Part) := do
   let env ← getEnv
-  let rec hasReals (fuel : Nat) (e : Expr) : Bool := e.getUsedConstants.any fun name =>
-    [`Real, `Complex, `NNReal].contains name || match fuel with
-      | fuel + 1 => Tactic.isOwn env name && ((env.find? name).bind (·.value?)).any (hasReals fuel)
-      | 0 => false
-  unless isLibrary env `Real && hasReals 3 statement do return #[]
-  let compiled ← (← searchPathRef.get).findModuleWithExt "olean"
-    `Mathlib.Analysis.SpecialFunctions.Log.Base
-  unless ← compiled.toList.anyM (·.pathExists) do return #[]
-  return #[{ template := "intervals", folder := "Support", label := "Intervals", subject := "" }]
+  let mentioned := mentionedIn env statement
+  let isCompiled (module : Name) : MetaM Bool := do
+    (← (← searchPathRef.get).findModuleWithExt "olean" module).toList.anyM (·.pathExists)
+  parts.filterM fun part =>
+    pure (part.notions.any fun own => mentioned.contains own && isLibrary env own) <&&>
+      part.needs.allM isCompiled
 
 def byParts : Planner := fun _ => return fun name statement => do
   let count ← IO.mkRef 0
@@ -84,7 +128,9 @@ def byParts : Planner := fun _ => return fun name statement => do
   return {
     proves := "prove_by_parts", refutes := "refute_by_parts", takesTerms := true
     noRange := if areClosed.all id then none else some "Lean's tactics take one case at a time"
-    doubtIfHolds := doubt, doubtIfRefuted := doubt, imports := #["LeanOracle.Support.Prover"]
-    solutions := solutions.flatten, shared := ← intervalsFor statement }
+    doubtIfHolds := doubt, doubtIfRefuted := doubt, solutions := solutions.flatten
+    imports := #["LeanOracle.Support.Prover"]
+    shared := (← partsFor statement).map fun { label, .. } =>
+      { template := label.toLower, folder := "Support", label, subject := "" } }
 
 end LeanOracle.Lemma

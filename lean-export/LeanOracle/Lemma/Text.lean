@@ -20,7 +20,7 @@ structure Scope where
 
 /-- Runs `action` as if in a file with this scope, and forgets what it declares and logs. -/
 def Scope.enter {α : Type} (scope : Scope) (action : MetaM α) : MetaM α := do
-  let (env, messages) := (← getEnv, ← Core.getMessageLog)
+  let (env, saved) := (← getEnv, ← Meta.saveState)
   let openDecls := scope.privates.toList.flatMap (Tactic.privateAliases env)
   try
     let mut name := scope.namespace
@@ -30,8 +30,8 @@ def Scope.enter {α : Type} (scope : Scope) (action : MetaM α) : MetaM α := do
     if scope.classical then activateScoped `Classical
     withTheReader Core.Context ({ · with currNamespace := scope.namespace, openDecls }) action
   finally
-    setEnv env
-    Core.setMessageLog messages
+    -- A text that Lean cannot read may leave constraints on universes, which would fail the next.
+    saved.restore
 
 def parseTerm (text : String) : MetaM Syntax := do
   ofExcept (Parser.runParserCategory (← getEnv) `term text)

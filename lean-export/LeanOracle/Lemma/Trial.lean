@@ -11,32 +11,48 @@ structure Trial where
   /-- Bounds, each with its cost in thousands of heartbeats. Those are the same on every machine. -/
   timings : Array (Nat × Nat) := #[]
   isStuck : Bool := false
+  /-- The smallest range was ended at the limit. -/
+  isSlow : Bool := false
 
 private def enough : Nat := 1000
 private def most : Nat := 4000
 
+/-- Nothing if `action` takes five seconds. On very deep terms the kernel spends its time without
+heartbeats, as when it counts up to a large number. -/
+private def inTime {α : Type} (action : MetaM α) : MetaM (Option α) := do
+  let token ← IO.CancelToken.new
+  let _ ← IO.asTask (prio := .dedicated) do
+    for _ in [:500] do
+      if ← token.isSet then break
+      IO.sleep 10
+    token.set
+  let watched := withTheReader Core.Context ({ · with cancelTk? := token }) action
+  let result ← controlAt (EIO Exception) fun run => (run (some <$> watched)).tryCatch fun error =>
+    if error.isInterrupt then run (pure none) else throw error
+  token.set
+  return result
+
 /-- Runs `test` with ever larger values for the variable `limit`, until it fails or gets dear. -/
 def trial (limit test : Expr) : MetaM Trial := withoutModifyingEnv do
-  -- Counting up to a large number makes terms so deep that heartbeats no longer measure the work.
-  if (test.find? (·.rawNatLit?.any (· > 1000))).isSome then return {}
   let mut timings := #[]
   for size in [1, 2, 3, 4, 6, 8, 12, 16] do
     let closed := test.replaceFVar limit (mkNatLit size)
     if closed.hasFVar then break
     let before ← IO.getNumHeartbeats
-    let limited (c : Core.Context) := { c with maxHeartbeats := 1000 * most }
-    let result : Except String Nat ← withCurrHeartbeats <| tryCatchRuntimeEx
-      (withTheReader Core.Context limited do return .ok ((← Tactic.runTest closed).2 / 1000))
+    let result : Option (Except String Nat) ← inTime <| tryCatchRuntimeEx
+      (Tactic.withWork most do return .ok ((← Tactic.runTest closed).2 / 1000))
       fun error => .error <$> error.toMessageData.toString
     let spent := ((← IO.getNumHeartbeats) - before) / 1000
     IO.setNumHeartbeats before
     match result with
-    | .ok cost =>
+    | some (.ok cost) =>
       timings := timings.push (size, cost)
       if cost > enough || closed == test then break
-    | .error message =>
+    | _ =>
       -- A test that was ended would have cost more.
-      if spent ≥ most then return { timings := timings.push (size, 4 * most) }
+      if result.isNone || spent ≥ most then
+        return { timings := timings.push (size, 4 * most), isSlow := timings.isEmpty }
+      let some (.error message) := result | break
       return { timings, isStuck := message == Tactic.stuckMessage }
   return { timings }
 

@@ -36,6 +36,8 @@ inductive Expected
   | finite (claims : Array ClaimRange)
   /-- The conclusion of a claim, at these values of the variables that it depends on. -/
   | «instance» (path : List Step) (values : Array String)
+  /-- The conclusion in a finite model, with the arguments of `refute_by_parts`. -/
+  | model (values : Array String)
   | refuted
   /-- The statement itself. -/
   | proved
@@ -122,6 +124,11 @@ private def boundedClaim (context : Tactic.Context) (statement : Expr) (range : 
 private def expectedType (context : Tactic.Context) (statement : Expr) : Expected → MetaM Expr
   | .refuted => pure (mkNot statement)
   | .proved => pure statement
+  | .model values => do
+    let read (text : String) : MetaM Tactic.Argument := match text.dropPrefix? "instance " with
+      | some rest => .instance <$> parseTerm rest.copy
+      | none => .term <$> parseTerm text
+    (Elab.Term.withDeclName `lemma (Tactic.conclusionAt statement (← values.toList.mapM read))).run'
   | .finite claims => do
     if claims.all (·.witness.isNone) then throwError "its range may be empty"
     let parts ← claims.mapM (boundedClaim context statement)

@@ -30,4 +30,10 @@ elab "refute_by_parts " "[" values:argument,* "]" terms:(witnesses)? aids:(aids)
   let context ← readContext aids terms
   closeMainGoalUsing `refute_by_parts fun goal _ => refute (proveClaim context) goal values
 
+/-- The conclusion of a statement in one case, such as a finite model. Written out, its operations
+would be those of the type's usual instances. -/
+elab "conclusion_of% " statement:term:max " at " "[" values:argument,* "]" : term => do
+  let claim ← instantiateMVars (← Term.withSynthesize (Term.elabType statement))
+  conclusionAt claim (values.getElems.toList.map readArgument)
+
 end LeanOracle.Prover

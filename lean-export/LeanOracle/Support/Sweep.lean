@@ -215,6 +215,23 @@ theorem Reflects.mem {loop : (α → Bool) → Bool} {p : α → Prop} {x : α} 
 theorem forall_mem_cons_of {p : α → Prop} {x : α} {l : List α} (h : p x) (rest : ∀ y ∈ l, p y) :
     ∀ y ∈ x :: l, p y := List.forall_mem_cons.mpr ⟨h, rest⟩
 
+theorem negate_negate_intro (a : Bool) (h : a = true) : negate (negate a) = true := by
+  cases h; rfl
+
+theorem negate_implies_intro (a b : Bool) (ha : a = true) (hb : negate b = true) :
+    negate (implies a b) = true := by
+  cases ha; exact hb
+
+theorem iff_each_value (p : α → Prop) (x : α) (l : List α) (all : ∀ y, y ∈ l) :
+    p x ↔ l.foldr (fun y rest => (y = x → p y) ∧ rest) True := by
+  suffices (x ∈ l → p x) ↔ _ from Iff.trans (by simp [all]) this
+  clear all
+  induction l <;> grind
+
+theorem forall_of_parts {p : Nat → Prop} (n : Nat) (below : ∀ m < n, p m) (above : ∀ m ≥ n, p m)
+    (m : Nat) : p m :=
+  (Nat.lt_or_ge m n).elim (below m) (above m)
+
 theorem lt_min_of (n a b : Nat) (ha : n < a) (hb : n < b) : n < Nat.min a b :=
   Nat.lt_min.mpr ⟨ha, hb⟩
 

@@ -123,6 +123,11 @@ theorem IsFirst.of_spec {p : Nat → Prop} {n : Nat} (holds : (∃ m, p m) → p
     (least : ∀ m, p m → n ≤ m) : IsFirst p n :=
   fun m hm before => Nat.le_antisymm (least m hm) (Nat.not_lt.mp (before n · (holds ⟨m, hm⟩)))
 
+theorem IsFirst.of_inverse {p : Nat → Prop} {count nth : Nat → Nat}
+    (h : ∀ {m}, p m → nth (count m) = m) (n : Nat) :
+    IsFirst (fun m => p m ∧ count m = n) (nth n) :=
+  fun _ found _ => found.2 ▸ h found.1
+
 theorem IsFirst.eq {p : Nat → Prop} {test : Nat → Bool} {n : Nat} (first : IsFirst p n)
     (fuel : Nat) (h : ∀ m, Reflects (test m) (p m)) : n = firstFrom test n fuel 0 := by
   suffices ∀ start, (∀ k < start, ¬p k) → n = firstFrom test n fuel start from this 0 (by simp)

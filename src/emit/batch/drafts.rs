@@ -46,7 +46,7 @@ struct Proved {
 fn doubt<'p>(plan: &'p ProofPlan, finding: &Finding) -> Option<&'p String> {
     match finding {
         Finding::Refuted(_) => plan.doubt_if_refuted.as_ref(),
-        Finding::Held(_) => plan.doubt_if_holds.as_ref(),
+        Finding::Held(_) | Finding::Model(_) => plan.doubt_if_holds.as_ref(),
     }
 }
 
@@ -141,13 +141,12 @@ impl<'a> Drafts<'a> {
                 evidence.tables =
                     tables::files(statement, &held, &stem, &subject, &settings.templates)?;
                 if let Some(obstacle) = &held.obstacle {
-                    bail!("{obstacle}");
+                    evidence.fail(LemmaStatus::NotMade, obstacle.clone());
                 }
-                ensure!(
-                    held.cases.count > 0,
-                    "all its cases are finite models, and a lemma states no range of those"
-                );
-                Finding::Held(held.into())
+                match held.cases.count {
+                    0 => Finding::Model(rerun.model().context("it has no small finite model")?),
+                    _ => Finding::Held(held.into()),
+                }
             }
         };
         // Its tables must refer to definitions by their numbers in `alone`.
@@ -163,8 +162,11 @@ impl<'a> Drafts<'a> {
         );
         let mut drafted = Vec::new();
         let is_model = |case: &Case| case.claim >= statement.claims.len();
-        let needs_terms =
-            suspect.is_some() || outcome.counterexample.as_ref().is_some_and(is_model);
+        let needs_terms = match &finding {
+            Finding::Refuted(case) => suspect.is_some() || is_model(case),
+            Finding::Held(held) => held.obstacle.is_some(),
+            Finding::Model(_) => true,
+        };
         if let (Some(obstacle), false) = (&recipe.obstacle, needs_terms) {
             evidence.fail(
                 LemmaStatus::NotMade,
@@ -325,6 +327,7 @@ impl<'a> Drafts<'a> {
         let has = |kind: &str| theorems.iter().any(|own| own.kind == kind);
         let (verdict, covered) = match finding {
             Finding::Refuted(_) => (Verdict::Refuted, None),
+            Finding::Model(_) => (Verdict::Holds, None),
             Finding::Held(held) => (Verdict::Holds, has("finite").then_some(held)),
         };
         let mut context = self.batch.shared.preamble(&scope);

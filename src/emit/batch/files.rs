@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{Batch, LemmaFile, path_of};
 use crate::emit::folder::{self, File};
-use crate::emit::shared::{SUPPORT, Scope};
+use crate::emit::shared::Scope;
 use crate::emit::templates;
 use crate::emit::verify::Source;
 use crate::lean::{Workspace, embedded};
@@ -112,9 +112,10 @@ impl Batch<'_> {
             (lemma.scope.origin.workspace.as_ref()).is_some_and(Workspace::has_package)
         };
         if !self.lemmas().all(has_package) {
-            let imported = self.lemmas().flat_map(|lemma| &lemma.scope.plan.imports);
-            let support =
-                embedded::closure(&imported.map(String::as_str).chain([SUPPORT]).collect_vec());
+            let imported = files
+                .iter()
+                .flat_map(|file| embedded::imported_by(&file.text));
+            let support = embedded::closure(&imported.map(|own| own.module).collect_vec());
             files.extend(
                 support
                     .iter()

@@ -31,9 +31,7 @@ def attempt {α : Type} (action : ProveM (Option α)) (work := tacticWork) : Pro
   let saved ← Term.saveState
   let (before, messages) := (← IO.getNumHeartbeats, ← Core.getMessageLog)
   Core.resetMessageLog
-  let limited (c : Core.Context) := { c with maxHeartbeats := 1000 * work }
-  let result ← tryCatchRuntimeEx (withCurrHeartbeats <| withTheReader Core.Context limited action)
-    fun _ => pure none
+  let result ← tryCatchRuntimeEx (Tactic.withWork work action) fun _ => pure none
   let result := if (← Core.getMessageLog).hasErrors then none else result
   let spent := (← IO.getNumHeartbeats) - before
   modify (· + spent)
@@ -91,7 +89,9 @@ def evaluate? (goal : MVarId) : ProveM (Option Bool) := attempt (work := kernelW
   if claim.hasFVar || claim.hasMVar then return none
   withLCtx {} #[] do
     let (compiled, _) ← (Tactic.test (← Tactic.tidy claim)).start (← read).compiler
-    try goal.assign (← Tactic.proveCompiled claim compiled)
+    -- A search among infinitely many values is worth only a short try.
+    let work := if Tactic.mayStall true compiled.test then kernelWork / 15 else kernelWork
+    try goal.assign (← Tactic.withWork work (Tactic.proveCompiled claim compiled))
     catch error =>
       return if (← error.toMessageData.toString) == Tactic.falseMessage then some false else none
     return true

@@ -1,5 +1,6 @@
 module
 
+public import LeanOracle.Support.Prover.Induction
 public import LeanOracle.Support.Prover.Rules
 public import LeanOracle.Support.Prover.Tactics
 
@@ -37,6 +38,17 @@ private partial def forced? (x body : Expr) : Option Expr := do
   guard (body.isAppOfArity ``Exists 2 && body.appArg!.isLambda)
   forced? x body.appArg!.bindingBody!
 
+/-- A set is printed as a function, which Mathlib's theorems would not match. -/
+private def withSets (claim : Expr) : MetaM Expr := do
+  let some maker := [`Set.ofPred, `setOf].find? (← getEnv).contains | return claim
+  unless claim.getUsedConstants.contains `Set do return claim
+  let plain ← Tactic.tidy (← zetaReduce claim)
+  Meta.transform plain (post := fun e => .done <$> e.getAppArgs.foldlM (init := e.getAppFn)
+    fun f argument => do
+      let isSet := (do return (← inferType argument).isForall) <&&> do
+        return (← whnfD (← inferType f)).bindingDomain!.isAppOf `Set
+      if ← isSet then .app f <$> mkAppM maker #[argument] else pure (.app f argument))
+
 private def fresh (claim : Expr) : MetaM Expr := mkFreshExprSyntheticOpaqueMVar claim
 
 /-- For `∀ x, p x` on a small type, a goal for each value. -/
@@ -54,6 +66,16 @@ private def instances? (goal : MVarId) (claim : Expr) : MetaM (Option (List MVar
   goal.assign (.lam `x type (mkApp2 all (.bvar 0) (.app listed (.bvar 0))) .default)
   return goals.map (·.mvarId!)
 
+/-- For `∀ m : ℕ, p m`, a goal for the numbers up to the largest that it mentions, which the kernel
+can try, and one for those beyond, where a plain reason often suffices. -/
+private def parts? (goal : MVarId) (claim : Expr) : MetaM (Option (MVarId × MVarId)) := do
+  let some largest := (← largeNumerals claim 2).getLast? | return none
+  unless claim.bindingDomain!.isConstOf ``Nat && largest < 5000 && !claim.hasFVar do return none
+  let predicate := Expr.lam `m Nat.mkType claim.bindingBody! .default
+  let [below, above] ← goal.apply (mkApp2 (mkConst ``forall_of_parts) predicate
+    (mkNatLit (largest + 1))) | return none
+  return (below, (← above.introN 2).2)
+
 mutual
 
 /-- Proves the goal, or else leaves all as it was. `isSimplified` is set once `simp` has had it. -/
@@ -64,6 +86,12 @@ partial def prove (goal : MVarId) (isSimplified := false) : ProveM Bool :=
     let claim ← claim.not?.elim (pure claim) (mkNot <$> Tactic.normalize ·)
     let goal ← goal.replaceTargetDefEq claim
     let isAssuming := !(← hypothesesOf goal).isEmpty
+    -- These go first, as the kernel would take very long over what they replace.
+    for script in ← computations goal do
+      let saved ← Term.saveState
+      let some goals ← run? goal script | continue
+      if ← goals.allM (prove · isSimplified) then return true
+      saved.restore
     match ← evaluate? goal with
     | some true => return true
     | some false => return ← pure isAssuming <&&> byHypotheses goal
@@ -112,7 +140,10 @@ private partial def byConnective? (goal : MVarId) (claim : Expr) (isSimplified :
         rest.withContext do rest.assign (← mkAbsurd (← rest.getType) (.fvar h) refuted)
         part refuted.mvarId!) <||>
       succeeds (do (← instances? goal claim).elim (pure false) (·.allM part)) <||>
-      succeeds do part (← goal.intro1).2
+      succeeds (do part (← goal.intro1).2) <||>
+      succeeds do
+        let some (below, above) ← parts? goal claim | return false
+        pure ((← evaluate? below) == some true) <&&> part above
   match_expr claim with
   | And _ _ => some <$> byRule ``And.intro
   | Iff _ _ => some <$> byRule ``Iff.intro
@@ -123,7 +154,9 @@ private partial def byConnective? (goal : MVarId) (claim : Expr) (isSimplified :
         let proof ← fresh type
         part proof.mvarId! <&&> do byValue predicate (← instantiateMVars proof)
     let forced ← withLocalDeclD `x type fun x => return forced? x (predicate.beta #[x])
-    some <$> (← forced.elim (valuesFor type) (pure [·])).anyM (byValue predicate)
+    let values ← forced.elim (valuesFor type) (pure [·])
+    -- A witness mostly depends on the variables, if there are any.
+    some <$> (if claim.hasFVar then values.take 2 else values).anyM (byValue predicate)
   | Not inner =>
     if inner.isForall then return ← some <$> succeeds do
       let predicate := Expr.lam `x inner.bindingDomain! inner.bindingBody! .default
@@ -144,11 +177,15 @@ end
 
 /-- A proof of `claim`, which has no variables. -/
 def proveClaim (context : Context) (claim : Expr) : TermElabM Expr := withLCtx {} #[] do
-  let proof ← fresh claim
+  let proof ← fresh (← withSets claim)
   -- A search for a witness that is not there ends soon, as other ways are left to try.
   let context := { context with compiler.searchSize := 6 }
-  unless ← withOptions (Elab.async.set · false) (((prove proof.mvarId!).run context).run' 0) do
+  let ways := [(prove ·), byInduction]
+  -- The kernel would take long to give up on a million steps.
+  let ways := if (← largeNumerals claim 100000).isEmpty then ways else ways.reverse
+  let search := ways.anyM (· proof.mvarId!)
+  unless ← withOptions (Elab.async.set · false) ((search.run context).run' 0) do
     throwError "no proof was found"
-  instantiateMVars proof
+  mkExpectedTypeHint (← instantiateMVars proof) claim
 
 end LeanOracle.Prover

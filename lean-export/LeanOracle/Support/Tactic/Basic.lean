@@ -222,7 +222,12 @@ partial def isOpaque (e : Expr) : CompileM Bool := e.getUsedConstants.anyM fun n
   return answer
 where
   hardConstants : List Name := [``WellFounded.fix, `WellFounded.Nat.fix, ``Classical.propDecidable,
-    `Nat.find, `InfSet.sInf, `SupSet.sSup, `iInf, `iSup, ``gameValue]
+    `Nat.find, `Nat.nth, `InfSet.sInf, `SupSet.sSup, `iInf, `iSup, ``gameValue]
+
+/-- Runs `action` with a limit of its own, in thousands of heartbeats. -/
+def withWork {m : Type → Type} [Monad m] [MonadControlT CoreM m] [MonadWithReaderOf Core.Context m]
+    {α : Type} (work : Nat) (action : m α) : m α :=
+  withCurrHeartbeats <| withTheReader Core.Context ({ · with maxHeartbeats := 1000 * work }) action
 
 /-- An instance that the kernel can run. -/
 def runnableInstance? (type : Expr) : MetaM (Option Expr) := do

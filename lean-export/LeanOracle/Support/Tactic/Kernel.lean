@@ -63,6 +63,25 @@ def runTest (test : Expr) : MetaM (Expr × Nat) := do
     let opposite ← observing? (checkLemma (isTrue (call ``negate #[test])) evaluation)
     throwError (if opposite.isSome then falseMessage else stuckMessage)
 
+/-- Whether the kernel may get stuck in `test` when its result is `result`. A search among
+infinitely many values can end only by finding one. -/
+partial def mayStall (result : Bool) (test : Expr) : Bool :=
+  let isSearch (e : Expr) := e.isAppOfArity ``undecided 1 && e.appArg!.isForall
+  let anyway (e : Expr) := (e.find? isSearch).isSome
+  if !anyway test then false else
+  match test.getAppFn.constName?, test.getAppArgs with
+  | ``both, #[a, b] =>
+    if isSearch b then result || mayStall result a
+    else (if result then mayStall true a else anyway a) || mayStall result b
+  | ``either, #[a, b] => (if result then anyway a else mayStall false a) || mayStall result b
+  | ``implies, #[a, b] => (if result then anyway a else mayStall true a) || mayStall result b
+  | ``negate, #[a] => mayStall (!result) a
+  | _, arguments =>
+    if test.isLambda then mayStall result test.bindingBody!
+    else if arguments.back?.any (·.isLambda) then
+      arguments.pop.any anyway || mayStall result arguments.back!
+    else true
+
 /-- The next size of a slice, after one of `size` took `cost`. -/
 def nextSize (size cost : Nat) : Nat := max 1 (min (4 * size) (size * sliceCost / (cost + 1)))
 
@@ -74,6 +93,7 @@ private partial def weight (test : Expr) : MetaM Nat := do
   | _ => match_expr test with
     | both a b => return max (← weight a) (← weight b)
     | implies _ rest => weight rest
+    | negate inner => weight inner
     | allBetween low high k => return ((← count high 30) - (← count low 0)) * (← weight k)
     | allIntegers _ high k =>
       return (2 * (← count (call ``Int.natAbs #[high]) 10) + 1) * (← weight k)
@@ -97,6 +117,11 @@ partial def settle (test : Expr) : MetaM Expr := do
   | implies guard rest =>
     if (← kernelValue guard) != trueTest then whole
     else return call ``implies_intro #[guard, rest, ← settle rest]
+  | negate inner => match_expr inner with
+    | negate a => return call ``negate_negate_intro #[a, ← settle a]
+    | implies a b =>
+      return call ``negate_implies_intro #[a, b, ← settle a, ← settle (call ``negate #[b])]
+    | _ => whole
   | allBetween low high k =>
     let (some first, some last) := (← kernelNat? low, ← kernelNat? high) | whole
     if last ≤ first then return ← whole

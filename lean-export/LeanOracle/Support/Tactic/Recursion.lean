@@ -135,9 +135,8 @@ def isSameBody (a b : Expr) : MetaM Bool := do
   let own (e : Expr) := (e.getUsedConstants.filter fun name =>
     isOwn env name && (env.find? name).any (·.isDefinition)).qsort Name.quickLt
   unless own a == own b do return false
-  let limited (c : Core.Context) := { c with maxHeartbeats := 2000000 }
   tryCatchRuntimeEx
-    (withCurrHeartbeats <| withTheReader Core.Context limited <| withDefault <|
+    (withWork 2000 <| withDefault <|
       (do isDefEq (← inferType a) (← inferType b)) <&&> isDefEq a b)
     fun _ => pure false
 

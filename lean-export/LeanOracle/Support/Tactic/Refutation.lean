@@ -29,12 +29,14 @@ def readAids (aids? : Option (TSyntax ``aids)) : MetaM Context := do
 /-- The value of a variable, or after `instance` that of an instance. -/
 syntax argument := ("instance ")? term
 
+def readArgument (own : TSyntax ``argument) : Argument :=
+  if own.raw[0].isNone then .term own.raw[1] else .instance own.raw[1]
+
 def refute (prove : Expr → TermElabM Expr) (goal : Expr)
     (values : Syntax.TSepArray ``argument ",") : TermElabM Expr := do
   let some claim := (← instantiateMVars goal).consumeMData.not?
     | throwError "the goal is not a negation"
-  refuteCase prove claim <| values.getElems.toList.map fun own =>
-    if own.raw[0].isNone then .term own.raw[1] else .instance own.raw[1]
+  refuteCase prove claim (values.getElems.toList.map readArgument)
 
 /-- Proves the negation of a statement, from the values of its variables at which it fails. -/
 elab "refute_at " "[" values:argument,* "]" aids:(aids)? : tactic => do

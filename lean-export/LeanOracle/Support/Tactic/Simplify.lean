@@ -27,8 +27,7 @@ private def equations : List Name := open Fusion in [``of_some, ``of_none, ``of_
 for ever. -/
 private def ensureQuick (test : Expr) : OptionT MetaM Unit := OptionT.mk <| withoutModifyingEnv do
   if (test.find? (·.isConstOf ``unroll)).isSome then return none
-  let limited (c : Core.Context) := { c with maxHeartbeats := 500000 }
-  tryCatchRuntimeEx (withTheReader Core.Context limited do
+  tryCatchRuntimeEx (withWork 500 do
     discard (checkLemma (isTrue test) evaluation)
     return some ()) fun _ => pure none
 

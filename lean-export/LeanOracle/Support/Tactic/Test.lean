@@ -30,7 +30,7 @@ private def comparison (c : Compiler) (lemma : Name) (m n : Expr) : CompileM Tes
 /-- Library facts that turn a proposition into a cheaper or a decidable one, by its head. -/
 private def atomRules : List (Name × List Name) := [
   (`Even, [`Nat.even_iff, `Int.even_iff]), (`Odd, [`Nat.odd_iff, `Int.odd_iff]),
-  (`Finset.Nonempty, [`Finset.nonempty_def]),
+  (`Finset.Nonempty, [`Finset.nonempty_def]), (`Nat.Prime, [`Nat.prime_def_le_sqrt]),
   (``LE.le, [``Fin.le_def]), (``LT.lt, [``Fin.lt_def]),
   (``Eq, [``Prod.ext_iff, ``Fin.ext_iff, ``funext_iff, ``eq_iff_iff, `Set.ext_iff])]
 
@@ -60,6 +60,22 @@ private def casesTest? (c : Compiler) (e : Expr) : CompileM (Option Test) := do
     return some ⟨result,
       call ``Reflects.of_eq #[result, e, claim.replaceFVar x value.term, same, proof]⟩
 
+/-- For an entry of a vector of propositions, the same said of each index that it could have. -/
+private def eachEntry? (e : Expr) : MetaM (Option Fact) := do
+  let (name, args) := e.getAppFnArgs
+  unless [``prepend, `Matrix.vecCons].contains name && args.size ≥ 5 do return none
+  let some last := (← whnfD args[1]!).rawNatLit? | return none
+  let (index, type) := (args[4]!, Expr.app (.const ``Fin []) (mkNatLit (last + 1)))
+  let values ← (List.range (last + 1)).mapM (mkNumeral type)
+  let list ← mkListLit type values
+  withLocalDeclD `i type fun i => do
+    let entry ← mkFun i (mkAppN e.getAppFn (args.set! 4 i))
+    let all ← withDefault (mkDecideProof (← mkPi i (← mkAppM ``Membership.mem #[list, i])))
+    let claim ← values.foldrM (init := .const ``True []) fun value rest =>
+      return mkAnd (← mkArrow (← mkEq value index) (entry.beta #[value])) rest
+    let proof := call ``iff_each_value #[type, entry, index, list, all]
+    return some ⟨claim, ← mkExpectedTypeHint proof (mkIff e claim)⟩
+
 /-- While planning, notes the user's types in `type` that need `deriving DecidableEq`. -/
 private def noteUnderived (type : Expr) : CompileM Bool := do
   unless (← read).planning do return false
@@ -84,7 +100,8 @@ private def libraryTest (c : Compiler) (name : Name) (e : Expr) : CompileM Test 
     return ← viaRule c e rule
   if let some rule ← rewriteMembership? e then return ← viaRule c e rule
   if let some test ← membership? c e then return test
-  if (e.find? (·.isConstOf `Real)).isSome then throwError "the kernel cannot compute with `ℝ`"
+  if [`Real, `NNReal, `Complex].any e.getUsedConstants.contains then
+    throwError "the kernel cannot compute with `ℝ`"
   let fast ← arguments c e
   if let some test ← instanceTest? fast.term then
     let proof := call ``Reflects.of_eq #[test.test, e, fast.term, ← fast.proof, test.proof]
@@ -121,6 +138,7 @@ private def atomTest (c : Compiler) (e : Expr) : CompileM Test := do
     return ⟨value.term, call ``Reflects.of_undecided #[value.term, e, ← value.proof]⟩
   if let some next ← step? e then return ← c.test next
   if let some test ← casesTest? c e then return test
+  if let some rule ← eachEntry? e then return ← viaRule c e rule
   if ← isMatcher name then
     let info ← getConstInfo name
     let cases := info.instantiateValueLevelParams! e.getAppFn.constLevels!

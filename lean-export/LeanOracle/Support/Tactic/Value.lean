@@ -141,6 +141,11 @@ private def special? (c : Compiler) (name : Name) (e : Expr) : CompileM (Option 
   | `Nat.find, args@#[p, _, found] =>
     let holds := Expr.lam `h (← inferType found) (call `Nat.find_spec args) .default
     firstValue c e p (call ``IsFirst.of_spec #[p, e, holds, call `Nat.find_min' args])
+  | `Nat.nth, #[p, n] =>
+    let inst := Expr.lam `m natType (call ``Classical.propDecidable #[p.beta #[.bvar 0]]) .default
+    let first := call ``IsFirst.of_inverse
+      #[p, call `Nat.count #[p, inst], e.appFn!, call `Nat.nth_count #[p, inst], n]
+    firstValue c e (← Core.betaReduce (← inferType first).appFn!.appArg!) first
   | _, _ => arithmetic? c name e
 
 private def constantValue (c : Compiler) (name : Name) (e : Expr) : CompileM Value := do
