@@ -36,7 +36,8 @@ def byInduction (goal : MVarId) : ProveM Bool := succeeds do
     mkCongr rest (← mkDecideProof (← mkEq (line (mkNatLit base) m) (mkNatLit m)))
   goal.assign (← mkEqMP same (.app general (mkNatLit base)))
   let rules ← listed ((← definitionsOf general.mvarId!).push ``List.range_succ)
+  -- `simp` unfolds some recursions for ever, which no alternative after it would survive.
   closes general.mvarId!
-    s!"intro n; induction n <;> first | (simp {rules}; done) | grind {rules} | simp_all {rules}"
+    s!"intro n; induction n <;> first | grind {rules} | (simp {rules}; done) | simp_all {rules}"
 
 end LeanOracle.Prover
