@@ -158,14 +158,25 @@ impl Rerun {
         Ok(cases)
     }
 
-    /// A case among the statement's finite models, in one that is small but not trivial.
+    /// A case in a finite model that is small but not trivial, unless the usual instances have one.
     pub fn model(&self) -> Option<Case> {
         let (statement, budget) = (self.statement(), self.engine.budget());
+        statement.models.first()?;
         budget.set(Duration::from_secs(5));
         let range = Range {
             bound: Some(MODEL_SIZE),
             ..Range::default()
         };
+        let mut has_usual_case = false;
+        let _ = self
+            .engine
+            .each_case(&budget, statement, &range, |_, _, _, _| {
+                has_usual_case = true;
+                ControlFlow::Break(())
+            });
+        if has_usual_case {
+            return None;
+        }
         let (mut last, mut count) = (None, 0);
         let visit = |inspector: &mut Inspector, index: usize, _: &[Value], truth: Truth| {
             if truth.value && truth.exact {

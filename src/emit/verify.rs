@@ -15,6 +15,7 @@ use crate::ui::{self, Activity};
 use crate::{files, parallel};
 
 const VERIFIER: &str = "LeanOracle.Lemma.Verify";
+const INTERRUPTED: &str = "interrupted; the next run does not check again what Lean has finished";
 const LINES_OF_ERROR: usize = 12;
 /// In MB, beyond the imports. A kernel that gets lost would otherwise take all memory.
 const LEAST_MEMORY_LIMIT: u64 = 8192;
@@ -114,10 +115,7 @@ impl Stage {
             let failures = parallel::map(self.jobs, &ready, |(keys, source)| {
                 self.compile_one(workspace, &bench, source, *keys)
             });
-            anyhow::ensure!(
-                !lean::is_interrupted(),
-                "interrupted; the next run does not check again what Lean has finished"
-            );
+            anyhow::ensure!(!lean::is_interrupted(), INTERRUPTED);
             for ((Keys { file: key, .. }, source), failure) in ready.into_iter().zip(failures) {
                 self.results
                     .insert(source.module.clone(), Tried { key, failure });
@@ -174,9 +172,20 @@ impl Stage {
         let due = (0..items.len()).filter(|&at| answers[at].is_none());
         let (places, due): (Vec<_>, Vec<_>) = due.map(|at| (at, items[at])).unzip();
         if !due.is_empty() {
-            for (at, answer) in places.into_iter().zip(self.ask(workspace, source, &due)?) {
-                cache.remember(key(&items[at]), &answer);
-                answers[at] = Some(answer);
+            let together = self.ask(workspace, source, &due);
+            for (rank, at) in places.into_iter().enumerate() {
+                // One lemma that reaches a limit must not cost the others their audit.
+                let answer = match &together {
+                    Ok(all) => Ok(all.get(rank).cloned()),
+                    Err(_) => self
+                        .ask(workspace, source, &items[at..=at])
+                        .map(|mut own| own.pop()),
+                };
+                anyhow::ensure!(!lean::is_interrupted(), INTERRUPTED);
+                answers[at] = match answer {
+                    Ok(answer) => answer.inspect(|own| cache.remember(key(&items[at]), own)),
+                    Err(error) => Some(Some(format!("its audit failed: {error:#}"))),
+                };
             }
         }
         let answers = answers.into_iter().collect::<Option<_>>();

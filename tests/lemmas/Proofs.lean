@@ -54,4 +54,4 @@ def fence : Nat → Nat
   | 0 => 2
   | n + 1 => fence n + 3
 
-theorem outright_by_induction : fence 2000000 = 6000002 := sorry
+theorem outright_by_induction : fence 300000 = 900002 := sorry

@@ -111,7 +111,7 @@ fn a_case_in_a_model_must_be_the_statement_s_own() {
 #[test]
 fn induction_proves_nothing_false_of_a_large_number() {
     let source = "def steps : Nat → Nat\n  | 0 => 7\n  | n + 1 => steps n + 1\n\
-        theorem far : steps 2000000 = 2000009 := sorry\n";
+        theorem far : steps 300000 = 300009 := sorry\n";
     let run = misread(source, 7, 9).oracle("emit wrong.json --out out --verify --format json");
     assert_eq!(run.statement("far")["verdict"], "holds");
     assert_ne!(run.statement("far")["lemma"]["status"], "verified");

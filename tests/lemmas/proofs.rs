@@ -123,7 +123,7 @@ fn a_case_that_would_take_minutes_is_not_tried_unasked() {
 #[test]
 fn a_case_that_the_kernel_does_not_finish_in_a_trial_is_not_written_unchecked() {
     let source = "def ways : Nat → Nat → Nat\n  | 0, k => k % 2\n  \
-        | n + 1, k => (ways n (2 * k) + ways n (2 * k + 1)) % 5\ntheorem wide : ways 15 1 < 5 := sorry\n";
+        | n + 1, k => (ways n (2 * k) + ways n (2 * k + 1)) % 5\ntheorem wide : ways 19 1 < 5 := sorry\n";
     Folder::with(&[("Source.lean", source)])
         .oracle("emit Source.lean --bound 1 --out out")
         .exits(0)

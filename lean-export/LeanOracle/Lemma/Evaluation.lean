@@ -148,7 +148,10 @@ def byEvaluation : Planner := fun module => do
     let doubt (mayFail : Bool) :=
       if isStuck then some "the kernel gets stuck on a small case"
       else if isSlow then some "the kernel did not finish it in a short trial"
-      else if mayFail then some "the kernel may have to try infinitely many values" else none
+      -- The member that `Nat.nth` asks for may lie far out, or not exist.
+      else if mayFail || isUsed ``IsFirst.of_inverse then
+        some "the kernel may have to try infinitely many values"
+      else none
     return {
       proves := "decide_finite", refutes := "refute_at", noRange, shared, timings
       doubtIfHolds := doubt stalls.1, doubtIfRefuted := doubt stalls.2

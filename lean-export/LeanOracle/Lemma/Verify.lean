@@ -136,6 +136,11 @@ private def expectedType (context : Tactic.Context) (statement : Expr) : Expecte
   | .instance path values => withClaim statement path fun opened => do
     at' (← mkForallFVars (← opened.needed) opened.conclusion) values fun _ case => pure case.claim
 
+/-- Two proofs of one law are equal, but Lean takes very long to see that throughout a model. -/
+private def withoutProofs (e : Expr) : MetaM Expr := do
+  Meta.transform (← zetaReduce e) fun e =>
+    return if ← isProof e then .done (.const ``lcProof []) else .continue
+
 private def verify (statements : Array Export.Found) (item : Item) : MetaM Unit := do
   let some found := statements.find? fun s => toString (privateToUserName s.name) == item.statement
     | throwError "the source has no statement `{item.statement}`"
@@ -152,6 +157,7 @@ private def verify (statements : Array Export.Found) (item : Item) : MetaM Unit 
     unless (← getEnv).contains `Matrix.vecCons do activateScoped `LeanOracle.Vectors
     let statement := Export.lowerUniverses found.levelParams found.statement
     let expected ← expectedType context statement item.expected
+    if (← withoutProofs lemma.type) == (← withoutProofs expected) then return
     unless ← withReducibleAndInstances (isDefEq (← zetaReduce lemma.type) expected) do
       throwError "it does not state what it should, which is{indentExpr expected}"
 

@@ -135,6 +135,7 @@ impl<'a> Drafts<'a> {
                 rerun.replay(case);
                 Finding::Refuted(case)
             }
+            None if let Some(case) = rerun.model() => Finding::Model(case),
             None => {
                 let held = self.hold(statement, &rerun, asked, outcome)?;
                 let stem = self.table_names.fresh(&names::file_stem(&statement.name));
@@ -143,10 +144,11 @@ impl<'a> Drafts<'a> {
                 if let Some(obstacle) = &held.obstacle {
                     evidence.fail(LemmaStatus::NotMade, obstacle.clone());
                 }
-                match held.cases.count {
-                    0 => Finding::Model(rerun.model().context("it has no small finite model")?),
-                    _ => Finding::Held(held.into()),
-                }
+                ensure!(
+                    held.cases.count > 0,
+                    "all its cases are finite models, and none is small"
+                );
+                Finding::Held(held.into())
             }
         };
         // Its tables must refer to definitions by their numbers in `alone`.

@@ -21,7 +21,7 @@ private def unfoldings : Array Name := #[`IsLeast, `IsGreatest, `upperBounds, `l
   `Set.subset_def, `Set.ext_iff, `Finset.sum_range_succ, `Finset.prod_range_succ,
   `Finset.sum_Icc_succ_top, `Finset.prod_Icc_succ_top, `Complex.ext_iff, `Matrix.det_fin_two,
   `Matrix.det_fin_three, `Matrix.mul_apply, `Fin.sum_univ_succ, `Fin.forall_fin_succ,
-  `Nat.factorial_succ, `Real.logb]
+  `Nat.factorial_succ, `Real.logb, `Complex.norm_def, `Complex.normSq_apply]
 
 /-- The tactics of the imported parts for Mathlib, which restate a notion for the kernel. -/
 def computations (goal : MVarId) : ProveM (List String) := do
