@@ -123,6 +123,11 @@ def byRule? (e : Expr) : CompileM (Option Fact) := do
     let some (left, _) := claim.iff? <|> claim.eq?.map (·.2) | return none
     if left.getAppFn.constName? == e.getAppFn.constName? then rewrite? name e else return none
 
+/-- Mathlib's facts about extrema of nothing, for which a search would never end. -/
+private def valueRules : List (Name × Name) := [
+  (`iInf, `ciInf_eq_ite), (`iSup, `ciSup_eq_ite), (`InfSet.sInf, `Nat.sInf_empty),
+  (`SupSet.sSup, `csSup_empty)]
+
 private def special? (c : Compiler) (name : Name) (e : Expr) : CompileM (Option Value) := do
   let decided (p inst : Expr) : CompileM Value := do
     let test ← c.test p
@@ -151,6 +156,8 @@ private def special? (c : Compiler) (name : Name) (e : Expr) : CompileM (Option 
 private def constantValue (c : Compiler) (name : Name) (e : Expr) : CompileM Value := do
   if let some value ← special? c name e then return value
   if let some rule ← byRule? e then return ← andThen c rule.claim rule.proof
+  if let some rule ← (valueRules.lookup name).bindM (rewrite? · e) then
+    return ← andThen c rule.claim rule.proof
   let env ← getEnv
   let isHard ← needsUnrolling name <||>
     (pure (Bridge.hasLibraryRoot env name) <&&> isOpaque (.const name []))
