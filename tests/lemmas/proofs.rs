@@ -33,19 +33,42 @@ fn each_part_for_mathlib_is_verified_and_passes_its_linters() {
         &run.exits(1),
         folder.read("Parts.lean").matches("sorry").count(),
     );
-    folder.write(
-        "out/lakefile.toml",
-        "name = \"out\"\n[[lean_lib]]\nname = \"Parts\"\n[[lean_lib]]\nname = \"LeanOracle\"\n\
-        [[lean_lib]]\nname = \"Witness\"\nleanOptions = { weak.linter.mathlibStandardSet = true }\n",
-    );
-    let built = Run::of(
+    // Lake would hide the Mathlib on `LEAN_PATH`, so it builds only the support library.
+    let lakefile =
+        "name = \"out\"\n[[lean_lib]]\nname = \"LeanOracle\"\nglobs = [\"LeanOracle.+\"]\n";
+    folder.write("out/lakefile.toml", lakefile);
+    Run::of(
         folder
             .program("lake")
-            .args(["-d", "out", "build", "Witness"]),
+            .args(["-d", "out", "build", "LeanOracle"]),
     )
     .exits(0);
-    let is_ours = |line: &&str| line.starts_with("warning") && !line.contains(": Parts.lean");
-    assert_eq!(built.stdout.lines().find(is_ours), None, "{}", built.stdout);
+    let library = folder.path("out/.lake/build/lib/lean");
+    std::fs::create_dir_all(library.join("Witness/Support")).unwrap();
+    let search_path = format!(
+        "{}:{}",
+        library.display(),
+        std::env::var("LEAN_PATH").unwrap()
+    );
+    let lint = |file: &str| {
+        let mut lean = folder.program("lean");
+        lean.current_dir(folder.path("out"))
+            .env("LEAN_PATH", &search_path);
+        // A copyright notice is for the user to put in the header's template.
+        lean.arg("-Dweak.linter.style.header=false");
+        lean.args(["-Dweak.linter.mathlibStandardSet=true", file, "-o"]);
+        Run::of(lean.arg(library.join(file).with_extension("olean")))
+            .exits(0)
+            .stdout
+    };
+    lint("Parts.lean");
+    folder.write("out/Untidy.lean", "import Parts\nopen scoped Classical\n");
+    assert!(lint("Untidy.lean").contains("linter.style.openClassical"));
+    let mut files: Vec<_> = contents(&folder, "out/Witness").into_keys().collect();
+    files.sort_by_key(|file| !file.starts_with("Support/"));
+    for file in files {
+        assert_eq!(lint(&format!("Witness/{file}")), "");
+    }
 }
 
 #[test]

@@ -64,7 +64,7 @@ partial def specialize (claim proof : Expr) (values : List Argument) : TermElabM
       if (← isClass? type).isNone then return ← keep hidden values
       let some inst ← synthInstance? type | return ← keep .default values
       -- A lemma about one case has this binder if the rest depends on it.
-      return ← if body.hasLooseBVars then keep hidden values else proceed inst values
+      return ← (if body.hasLooseBVars then keep hidden values else proceed inst values)
     if (← isClass? type).isSome then
       -- The instance that is given may be for a later binder, and then does not fit this one.
       if argument matches .instance _ then
