@@ -23,6 +23,7 @@ use crate::value::{Truth, Value};
 /// Writing out more values of a variable than this makes a lemma unreadable.
 pub const MOST_LISTED: usize = 300;
 const MODEL_SIZE: u64 = 4;
+const MOST_WORK: Duration = Duration::from_secs(5);
 
 /// An engine for one statement, with empty memo tables, that traces recursive calls.
 pub struct Rerun {
@@ -158,25 +159,32 @@ impl Rerun {
         Ok(cases)
     }
 
-    /// A case in a finite model that is small but not trivial, unless the usual instances have one.
-    pub fn model(&self) -> Option<Case> {
+    /// A case in a finite model that is small but not trivial, unless the usual instances have
+    /// one in the range that was `searched`.
+    pub fn model(&self, searched: Option<&Range>) -> Option<Case> {
         let (statement, budget) = (self.statement(), self.engine.budget());
         statement.models.first()?;
-        budget.set(Duration::from_secs(5));
+        budget.set(MOST_WORK);
         let range = Range {
             bound: Some(MODEL_SIZE),
             ..Range::default()
         };
+        let usual = Range {
+            models: None,
+            ..searched.unwrap_or(&range).clone()
+        };
         let mut has_usual_case = false;
         let _ = self
             .engine
-            .each_case(&budget, statement, &range, |_, _, _, _| {
+            .each_case(&budget, statement, &usual, |_, _, _, _| {
                 has_usual_case = true;
                 ControlFlow::Break(())
             });
         if has_usual_case {
             return None;
         }
+        let budget = self.engine.budget();
+        budget.set(MOST_WORK);
         let (mut last, mut count) = (None, 0);
         let visit = |inspector: &mut Inspector, index: usize, _: &[Value], truth: Truth| {
             if truth.value && truth.exact {

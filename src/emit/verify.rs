@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
@@ -177,6 +177,7 @@ impl Stage {
                 // One lemma that reaches a limit must not cost the others their audit.
                 let answer = match &together {
                     Ok(all) => Ok(all.get(rank).cloned()),
+                    Err(error) if due.len() == 1 => Err(anyhow!("{error:#}")),
                     Err(_) => self
                         .ask(workspace, source, &items[at..=at])
                         .map(|mut own| own.pop()),

@@ -19,7 +19,7 @@ use crate::{files, parallel};
 type Program = [&'static str; 2];
 
 pub(super) const PLAIN: Program = ["Main", "LeanOracle.Support.Grundy"];
-const WITH_LEMMAS: Program = ["LemmaMain", "LeanOracle.Support.Table"];
+const WITH_LEMMAS: Program = ["LemmaMain", "LeanOracle.Support.Fusion"];
 const FOR_A_TERM: Program = ["QueryMain", PLAIN[1]];
 
 /// The exporter's status when the modules cannot be imported together.

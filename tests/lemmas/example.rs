@@ -60,6 +60,16 @@ fn a_row_has_the_grundy_value_and_both_sides() {
 }
 
 #[test]
+fn the_default_lemma_for_five_piles_reaches_six() {
+    without_lean(
+        &stored_export(),
+        "emit export.json --only *five_piles* --out out",
+    )
+    .exits(0)
+    .says("PrincessRosesFivePilesIsPIff.lean; a, b, c, d, e ≤ 6");
+}
+
+#[test]
 fn a_short_table_still_shows_every_clause() {
     let folder = stored_export();
     without_lean(

@@ -1,6 +1,8 @@
 module
 
-public import Lean
+-- Each lemma file loads these, and all of `Lean` would take it half as long again.
+public import Lean.Elab.Tactic.ElabTerm
+public import Lean.Meta
 
 /-!
 # Recognising games by their shape

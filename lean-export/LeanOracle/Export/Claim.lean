@@ -76,7 +76,7 @@ def claimsOf (text : String) (statement : Expr) (levelParams : List Name := [])
   let before ← get
   let claims := withClaims (lowerUniverses levelParams statement) translateClaim
     { choices := universeChoices levelParams statement, opensLets }
-  tryCatchRuntimeEx (withWorkLimit statementWork (withTransparency .all claims)) fun error => do
+  tryCatchRuntimeEx (withWork statementWork (withTransparency .all claims)) fun error => do
     let place := ((← get).unfolding.map (s!" (the limit was reached in `{userName ·}`)")).getD ""
     set before
     let cause ← if error.isRuntime then
@@ -99,7 +99,7 @@ def modelsOf (statement : Expr) (levelParams : List Name) (opensLets : Bool) :
   let claims := do
     let varied ← each fun opened => pure (opened.unknowns.any (·.flattened.isSome))
     if varied.contains true then each translateClaim else pure #[]
-  tryCatchRuntimeEx (withWorkLimit statementWork (withTransparency .all claims)) fun _ =>
+  tryCatchRuntimeEx (withWork statementWork (withTransparency .all claims)) fun _ =>
     set before *> pure #[]
 
 end LeanOracle.Export

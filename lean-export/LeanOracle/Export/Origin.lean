@@ -1,5 +1,6 @@
 module
 
+public import Lean
 public import LeanOracle.Bridge.Shape
 
 /-! Which constants are the library's, and so mean what the evaluator takes them to mean. -/

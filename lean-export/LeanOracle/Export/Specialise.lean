@@ -43,7 +43,7 @@ the rest of the statement is still evaluated, and later statements do not pay fo
 private def withinLimit (body : ExportM Term) : ExportM Term := do
   unless (← read).enclosing.length == 1 do return ← body
   let before ← get
-  tryCatchRuntimeEx (withWorkLimit definitionWork body) fun _ => do
+  tryCatchRuntimeEx (withWork definitionWork body) fun _ => do
     set before
     unsupported "a definition that takes so much work to unfold"
 

@@ -50,7 +50,7 @@ def exportStatement (module : Name) (found : Found) : ExportM Statement := withC
   let name := reportedName found.name
   withTheReader Core.Context ({ · with currNamespace := name.getPrefix }) do
     let text ← tryCatchRuntimeEx
-      (withWorkLimit statementWork do return (← ppExpr found.statement).pretty 100)
+      (withWork statementWork do return (← ppExpr found.statement).pretty 100)
       fun _ => pure "(too large to print)"
     let env ← getEnv
     let leanings ← match found.obstacle, found.question with

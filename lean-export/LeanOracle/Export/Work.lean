@@ -1,6 +1,7 @@
 module
 
 public import Lean
+public import LeanOracle.Support.Work
 
 /-! Limits on the work of an export. They count heartbeats, which are small allocations, so they
 bound memory too and do not depend on how busy the machine is. -/
@@ -20,14 +21,11 @@ def statementWork : Nat := 15000
 
 variable {m : Type → Type} [Monad m] [MonadControlT CoreM m] [MonadWithReaderOf Core.Context m]
 
-def withWorkLimit (limit : Nat) (k : m α) : m α :=
-  withCurrHeartbeats <| withTheReader Core.Context ({ · with maxHeartbeats := limit * 1000 }) k
-
 /-- Runs `k` under Lean's usual limit, and charges no statement for it. It is for work that many
 statements share, and that only the first would pay for. -/
 def uncharged [MonadLiftT BaseIO m] (k : m α) : m α := do
   let before ← IO.getNumHeartbeats
-  let result ← withWorkLimit maxHeartbeats.defValue k
+  let result ← withWork maxHeartbeats.defValue k
   IO.setNumHeartbeats before
   return result
 

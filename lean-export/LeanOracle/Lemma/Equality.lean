@@ -1,3 +1,4 @@
+import Lean
 import LeanOracle.Support.Tactic.Basic
 
 /-! Finds out, by trying, for which types a lemma's files must derive `DecidableEq`. -/

@@ -29,8 +29,7 @@ private structure Progress where
   stalls : Bool × Bool := (false, false)
   /-- Those of the claim that is dearest so far. -/
   timings : Array (Nat × Nat) := #[]
-  isStuck : Bool := false
-  isSlow : Bool := false
+  doubt : Option String := none
 
 /-- Gives `k` the claim with a bound on each of the variables. -/
 private def withBounds {α : Type} (opened : Opened) (limit : Expr) (k : Expr → MetaM α)
@@ -56,13 +55,11 @@ private def tried (context : Tactic.Context) (opened : Opened) (searched : List 
   let some (result : Trial) ← observing? <| withCurrHeartbeats <|
       withLocalDeclD `limit Nat.mkType fun limit => withBounds opened limit (run limit) #[] searched
     | return progress
-  let { timings, isStuck, isSlow } := result
+  let { timings, doubt } := result
   let rank (all : Array (Nat × Nat)) := all.back?.elim 0 fun (size, cost) => cost / size
   let isDearest := !searched.isEmpty && rank timings > rank progress.timings
   return { progress with
-    isStuck := progress.isStuck || isStuck
-    -- A range that is too dear gives way to a smaller one, but a single case cannot.
-    isSlow := progress.isSlow || isSlow && searched.isEmpty
+    doubt := progress.doubt <|> doubt
     timings := if isDearest then timings else progress.timings }
 
 /-- Compiles `opened` under bounds, or failing that for one case at a time. -/
@@ -126,7 +123,7 @@ def byEvaluation : Planner := fun module => do
     let progress ← IO.mkRef { state := { bridges := (← known.get).bridges } : Progress }
     discard <| withLemmaClaims statement fun opened => do
       progress.set (← planClaim context (← progress.get) opened (← definedVariables opened))
-    let { compiled, state, noRange, stalls, timings, isStuck, isSlow } ← progress.get
+    let { compiled, state, noRange, stalls, timings, doubt } ← progress.get
     known.modify ({ · with bridges := state.bridges })
     let isUsed (rule : Name) := compiled.any fun proof => (proof.find? (·.isConstOf rule)).isSome
     let rules := context.rules.filter isUsed
@@ -145,13 +142,8 @@ def byEvaluation : Planner := fun module => do
       let (modules, exposed) ← (hidingModules (← getEnv) compiled).run (← known.get).exposed
       known.modify ({ · with exposed })
       importAll := modules.filter (· != module)
-    let doubt (mayFail : Bool) :=
-      if isStuck then some "the kernel gets stuck on a small case"
-      else if isSlow then some "the kernel did not finish it in a short trial"
-      -- The member that `Nat.nth` asks for may lie far out, or not exist.
-      else if mayFail || isUsed ``IsFirst.of_inverse then
-        some "the kernel may have to try infinitely many values"
-      else none
+    let doubt (mayStall : Bool) :=
+      doubt <|> if mayStall then some "the kernel may have to try infinitely many values" else none
     return {
       proves := "decide_finite", refutes := "refute_at", noRange, shared, timings
       doubtIfHolds := doubt stalls.1, doubtIfRefuted := doubt stalls.2

@@ -89,7 +89,7 @@ private def parts : Array Part := #[
     needs := [`Mathlib.RingTheory.PowerSeries.Inverse] },
   { label := "Substructures", notions := [`Subgroup, `AddSubgroup, `TopologicalSpace]
     needs := [`Mathlib.Algebra.Group.Subgroup.Finite, `Mathlib.SetTheory.Cardinal.Finite,
-      `Mathlib.Topology.Closure] },
+      `Mathlib.Topology.Closure, `Batteries.Data.Nat.Lemmas] },
   { label := "Graphs", notions := [`SimpleGraph]
     needs := [`Mathlib.Combinatorics.SimpleGraph.Connectivity.Connected] }]
 

@@ -1,5 +1,6 @@
 module
 
+public import Lean
 public import LeanOracle.Support.Tactic.Private
 
 /-! Prints terms for a lemma file. A text is kept only if Lean reads it back as the same term. -/

@@ -10,27 +10,11 @@ open Lean Meta
 structure Trial where
   /-- Bounds, each with its cost in thousands of heartbeats. Those are the same on every machine. -/
   timings : Array (Nat × Nat) := #[]
-  isStuck : Bool := false
-  /-- The smallest range was ended at the limit. -/
-  isSlow : Bool := false
+  /-- Why a lemma may fail, whatever its range. -/
+  doubt : Option String := none
 
 private def enough : Nat := 1000
 private def most : Nat := 4000
-
-/-- Nothing if `action` takes five seconds. On very deep terms the kernel spends its time without
-heartbeats, as when it counts up to a large number. -/
-private def inTime {α : Type} (action : MetaM α) : MetaM (Option α) := do
-  let token ← IO.CancelToken.new
-  let _ ← IO.asTask (prio := .dedicated) do
-    for _ in [:500] do
-      if ← token.isSet then break
-      IO.sleep 10
-    token.set
-  let watched := withTheReader Core.Context ({ · with cancelTk? := token }) action
-  let result ← controlAt (EIO Exception) fun run => (run (some <$> watched)).tryCatch fun error =>
-    if error.isInterrupt then run (pure none) else throw error
-  token.set
-  return result
 
 /-- Runs `test` with ever larger values for the variable `limit`, until it fails or gets dear. -/
 def trial (limit test : Expr) : MetaM Trial := withoutModifyingEnv do
@@ -39,21 +23,21 @@ def trial (limit test : Expr) : MetaM Trial := withoutModifyingEnv do
     let closed := test.replaceFVar limit (mkNatLit size)
     if closed.hasFVar then break
     let before ← IO.getNumHeartbeats
-    let result : Option (Except String Nat) ← inTime <| tryCatchRuntimeEx
-      (Tactic.withWork most do return .ok ((← Tactic.runTest closed).2 / 1000))
-      fun error => .error <$> error.toMessageData.toString
-    let spent := ((← IO.getNumHeartbeats) - before) / 1000
+    let result ← tryCatchRuntimeEx (Except.ok <$> withWorkAndTime most (Tactic.runTest closed))
+      (Except.error <$> ·.toMessageData.toString)
     IO.setNumHeartbeats before
     match result with
-    | some (.ok cost) =>
-      timings := timings.push (size, cost)
-      if cost > enough || closed == test then break
-    | _ =>
+    | .ok (_, cost) =>
+      timings := timings.push (size, cost / 1000)
+      if cost / 1000 > enough || closed == test then break
+    | .error message =>
+      if message == Tactic.falseMessage then break
+      if message == Tactic.stuckMessage then
+        return { timings, doubt := "the kernel gets stuck on a small case" }
+      -- A range that is too dear gives way to a smaller one, but a single case cannot.
+      if closed == test then return { doubt := "the kernel did not finish it in a short trial" }
       -- A test that was ended would have cost more.
-      if result.isNone || spent ≥ most then
-        return { timings := timings.push (size, 4 * most), isSlow := timings.isEmpty }
-      let some (.error message) := result | break
-      return { timings, isStuck := message == Tactic.stuckMessage }
+      return { timings := timings.push (size, 4 * most) }
   return { timings }
 
 end LeanOracle.Lemma

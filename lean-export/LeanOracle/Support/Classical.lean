@@ -1,6 +1,6 @@
 module
 
-public import Lean
+public import Lean.Meta.Basic
 
 /-! # The instance that a lemma gives to a `Decidable` variable -/
 

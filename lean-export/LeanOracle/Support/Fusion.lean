@@ -1,6 +1,6 @@
 module
 
-public import LeanOracle.Support.Sweep
+public import LeanOracle.Support.Table
 
 /-! # Equations that make a test cheaper
 

@@ -27,6 +27,27 @@ theorem unroll_eq {step : (α → β) → α → β} {f : α → β} (h : f = st
   | zero => rfl
   | succ _ ih => exact h.trans (congrArg step ih)
 
+/-- As `unroll`, for the arguments just below `n`. The term for such a call does not depend on the
+calls that led to it, so the kernel, which remembers results by their terms, makes it once. -/
+def unrollBelow (step : (Nat → β) → Nat → β) (f : Nat → β) (n : Nat) : Nat → β :=
+  Nat.rec (unroll step f) (fun last lower m => pick (Nat.beq m last) (step lower last) <|
+    pick (both (Nat.ble m last) (Nat.ble last (Nat.add m 8))) (lower m) (unroll step f m)) n
+
+def unrollNat (step : (Nat → β) → Nat → β) (f : Nat → β) (n : Nat) : β :=
+  force n fun n => step (unrollBelow step f n) n
+
+theorem unrollNat_eq {step : (Nat → β) → Nat → β} {f : Nat → β} (h : f = step f) :
+    f = unrollNat step f := by
+  have below (n : Nat) : unrollBelow step f n = f := by
+    induction n with
+    | zero => exact (unroll_eq h).symm
+    | succ last ih =>
+      funext m
+      change pick _ (step (unrollBelow step f last) last) (pick _ (unrollBelow step f last m) _) = _
+      simp +contextual [ih, ← h, ← unroll_eq h]
+  funext n
+  rw [unrollNat, force_eq, below, ← h]
+
 structure Entry (α β : Type) where
   /-- Its place in the order of checking. -/
   index : Nat

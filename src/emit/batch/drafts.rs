@@ -135,7 +135,7 @@ impl<'a> Drafts<'a> {
                 rerun.replay(case);
                 Finding::Refuted(case)
             }
-            None if let Some(case) = rerun.model() => Finding::Model(case),
+            None if let Some(case) = rerun.model(outcome.range.as_ref()) => Finding::Model(case),
             None => {
                 let held = self.hold(statement, &rerun, asked, outcome)?;
                 let stem = self.table_names.fresh(&names::file_stem(&statement.name));

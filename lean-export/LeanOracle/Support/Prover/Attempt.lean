@@ -31,7 +31,7 @@ def attempt {α : Type} (action : ProveM (Option α)) (work := tacticWork) : Pro
   let saved ← Term.saveState
   let (before, messages) := (← IO.getNumHeartbeats, ← Core.getMessageLog)
   Core.resetMessageLog
-  let result ← tryCatchRuntimeEx (Tactic.withWork work action) fun _ => pure none
+  let result ← tryCatchRuntimeEx (withWork work action) fun _ => pure none
   let result := if (← Core.getMessageLog).hasErrors then none else result
   let spent := (← IO.getNumHeartbeats) - before
   modify (· + spent)
@@ -50,8 +50,9 @@ def run? (goal : MVarId) (script : String) (work := tacticWork) :
     ProveM (Option (List MVarId)) := attempt (work := work) do
   let .ok tactic := Parser.runParserCategory (← getEnv) `tactic script | return none
   -- Linters would find the script, and blame the user's file for it.
-  let left ← withEnableInfoTree false <| Term.withoutErrToSorry <| Term.withSynthesize <|
-    Elab.Tactic.run goal (Elab.Tactic.withoutRecover (Elab.Tactic.evalTactic tactic))
+  let left ← withWorkAndTime work <| withEnableInfoTree false <| Term.withoutErrToSorry <|
+    Term.withSynthesize <|
+      Elab.Tactic.run goal (Elab.Tactic.withoutRecover (Elab.Tactic.evalTactic tactic))
   if (← instantiateMVars (.mvar goal)).hasSorry then return none
   return left
 
@@ -70,6 +71,14 @@ def hypothesesOf (goal : MVarId) : MetaM (Array FVarId) := goal.getNondepPropHyp
 /-- What the goal and its hypotheses say. -/
 def propositionsOf (goal : MVarId) : MetaM (Array Expr) := goal.withContext do
   ((← (← hypothesesOf goal).mapM (·.getType)).push (← goal.getType)).mapM instantiateMVars
+
+/-- The subterms of the goal that pass the test and have no bound variable, each once. -/
+def subterms (goal : MVarId) (test : Expr → Bool) : MetaM (Array Expr) := do
+  let found ← IO.mkRef #[]
+  for claim in ← propositionsOf goal do
+    claim.forEach fun e => do
+      if test e && !e.hasLooseBVars && !(← found.get).contains e then found.modify (·.push e)
+  found.get
 
 /-- The user's definitions that the goal rests on, but for instances and Lean's own helpers. -/
 partial def definitionsOf (goal : MVarId) : MetaM (Array Name) := do
@@ -91,7 +100,7 @@ def evaluate? (goal : MVarId) : ProveM (Option Bool) := attempt (work := kernelW
     let (compiled, _) ← (Tactic.test (← Tactic.tidy claim)).start (← read).compiler
     -- A search among infinitely many values is worth only a short try.
     let work := if Tactic.mayStall true compiled.test then kernelWork / 15 else kernelWork
-    try goal.assign (← Tactic.withWork work (Tactic.proveCompiled claim compiled))
+    try goal.assign (← withWorkAndTime work (Tactic.proveCompiled claim compiled))
     catch error =>
       return if (← error.toMessageData.toString) == Tactic.falseMessage then some false else none
     return true

@@ -85,6 +85,7 @@ partial def prove (goal : MVarId) (isSimplified := false) : ProveM Bool :=
     let claim ← Tactic.normalize (← Tactic.tidy (← instantiateMVars (← goal.getType)))
     let claim ← claim.not?.elim (pure claim) (mkNot <$> Tactic.normalize ·)
     let goal ← goal.replaceTargetDefEq claim
+    if let some goal ← withoutPolynomialRoot? goal then return ← prove goal isSimplified
     let isAssuming := !(← hypothesesOf goal).isEmpty
     -- These go first, as the kernel would take very long over what they replace.
     for script in ← computations goal do

@@ -1,7 +1,9 @@
 module
 
+public import Lean.Compiler.NoncomputableAttr
 public import LeanOracle.Bridge.Game
 public import LeanOracle.Support.Table
+public import LeanOracle.Support.Work
 
 /-!
 # The compiler from propositions to tests
@@ -223,11 +225,6 @@ partial def isOpaque (e : Expr) : CompileM Bool := e.getUsedConstants.anyM fun n
 where
   hardConstants : List Name := [``WellFounded.fix, `WellFounded.Nat.fix, ``Classical.propDecidable,
     `Nat.find, `Nat.nth, `InfSet.sInf, `SupSet.sSup, `iInf, `iSup, ``gameValue]
-
-/-- Runs `action` with a limit of its own, in thousands of heartbeats. -/
-def withWork {m : Type → Type} [Monad m] [MonadControlT CoreM m] [MonadWithReaderOf Core.Context m]
-    {α : Type} (work : Nat) (action : m α) : m α :=
-  withCurrHeartbeats <| withTheReader Core.Context ({ · with maxHeartbeats := 1000 * work }) action
 
 /-- An instance that the kernel can run. -/
 def runnableInstance? (type : Expr) : MetaM (Option Expr) := do

@@ -1,6 +1,6 @@
 module
 
-public import Lean
+public import Lean.Elab.Command
 
 /-! # Naming the private definitions of other modules -/
 

@@ -156,8 +156,10 @@ private def solve (c : Compiler) (r : Recursive) : CompileM Value := do
   let context ← getLCtx
   modify fun s => { s with recursions := s.recursions.push (r, context) }
   let equation ← mkEqTrans r.equation (← mkCongrFun (← step.proof) r.function)
-  let args := #[r.keyType, r.valueType, step.term, r.function]
-  return ⟨call ``unroll args, call ``unroll_eq (args.push equation)⟩
+  let args := #[r.valueType, step.term, r.function]
+  let proof := if r.keyType == natType then call ``unrollNat_eq (args.push equation)
+    else call ``unroll_eq (#[r.keyType] ++ args.push equation)
+  return ⟨(← inferType proof).appArg!, proof⟩
 
 /-- The size of a position, if `e` is the value of a Nim heap, and the proof that it is. -/
 private def heap? (e : Expr) : MetaM (Option Fact) := withDefault do

@@ -26,7 +26,7 @@ private def equations : List Name := open Fusion in [``of_some, ``of_none, ``of_
 /-- Fails unless the kernel soon finds `test` true. A guard may keep a table from a part that takes
 for ever. -/
 private def ensureQuick (test : Expr) : OptionT MetaM Unit := OptionT.mk <| withoutModifyingEnv do
-  if (test.find? (·.isConstOf ``unroll)).isSome then return none
+  if [``unroll, ``unrollNat].any test.getUsedConstants.contains then return none
   tryCatchRuntimeEx (withWork 500 do
     discard (checkLemma (isTrue test) evaluation)
     return some ()) fun _ => pure none
