@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::codegen::generate;
-use super::ir::Inst;
+
 use super::layout::Layout;
 use super::memory::{self, CONSTANTS, LOOP_WORDS, LOOPS, Memory, SCRATCH, STACK_LIMIT, TOP};
 use super::native::{Code, Pages};
 use super::services::{CONVERSION_COST, FUEL_PER_POLL, Service, charge_instructions};
 use super::table::{Table, Tables};
-use super::translate::translate;
+use super::translate::{Translation, translate};
 use crate::eval::{Machine, Runtime};
 use crate::export::Term;
 use crate::plan::Region;
@@ -68,7 +68,8 @@ pub(super) struct Links {
 }
 
 pub struct Routine {
-    pub entry: EntryPoint,
+    /// Some part of it is left to the reference evaluator.
+    pub interprets: bool,
     code: Code,
     links: Links,
 }
@@ -82,9 +83,16 @@ impl Routine {
         entry: EntryPoint,
         verifies: bool,
     ) -> Option<Self> {
-        let (functions, links) = translate(runtime, tables, region, entry)?;
-        let code = generate(&functions, verifies)?;
-        Some(Self { entry, code, links })
+        Self::generate(translate(runtime, tables, region, entry)?, verifies)
+    }
+
+    pub(super) fn generate(translation: Translation, verifies: bool) -> Option<Self> {
+        let interprets = translation.interpreted_terms().next().is_some();
+        Some(Self {
+            interprets,
+            code: generate(&translation.functions, verifies)?,
+            links: translation.links,
+        })
     }
 }
 
@@ -94,19 +102,8 @@ pub fn interpreted_terms(
     region: &Region,
     entry: EntryPoint,
 ) -> Option<Vec<Term>> {
-    let (functions, links) = translate(runtime, &Tables::default(), region, entry)?;
-    let terms = functions
-        .iter()
-        .flat_map(|own| &own.insts)
-        .filter_map(|inst| match inst {
-            Inst::Service(_, at)
-                if let Service::Evaluate { term, .. } = links.services.get(*at)? =>
-            {
-                Some(term.clone())
-            }
-            _ => None,
-        });
-    Some(terms.collect())
+    let translation = translate(runtime, &Tables::default(), region, entry)?;
+    Some(translation.interpreted_terms().cloned().collect())
 }
 
 /// What one run has counted, apart from the assignments that it handed back.
@@ -117,7 +114,7 @@ pub struct Counts {
 
 /// A routine with one thread's memory.
 pub struct Session {
-    pub routine: Arc<Routine>,
+    routine: Arc<Routine>,
     pages: Pages,
     /// The end of the constants in the arena.
     floor: i64,
@@ -164,11 +161,29 @@ impl Session {
         is_new: bool,
         given: Range<i64>,
     ) -> Option<Eval<Counts>> {
+        let header = [is_new.into(), given.start, given.end];
+        Some(
+            self.execute(caller, assignment, header)?
+                .map(|memory| Counts {
+                    cases: memory.words[SCRATCH] as u64,
+                    visited: memory.words[SCRATCH + 1] as u64,
+                }),
+        )
+    }
+
+    /// Runs the code with `header` and then its inputs in the scratch words, and gives the memory
+    /// that it leaves.
+    pub(super) fn execute<'m>(
+        &mut self,
+        caller: &mut impl Caller<'m>,
+        assignment: &[Value],
+        header: [i64; 3],
+    ) -> Option<Eval<Memory<'_>>> {
         let links = &self.routine.links;
         let words = self.pages.words();
         let mut memory = Memory { words };
         memory.words[TOP] = self.floor;
-        memory.words[SCRATCH..][..3].copy_from_slice(&[is_new.into(), given.start, given.end]);
+        memory.words[SCRATCH..][..3].copy_from_slice(&header);
         let mut at = SCRATCH + 3;
         for (variable, layout) in &links.inputs {
             caller
@@ -194,13 +209,7 @@ impl Session {
             });
         let words = self.pages.words();
         charge_instructions(&mut Memory { words }, caller.machine());
-        Some(halt.map_or(
-            Ok(Counts {
-                cases: words[SCRATCH] as u64,
-                visited: words[SCRATCH + 1] as u64,
-            }),
-            Err,
-        ))
+        Some(halt.map_or(Ok(Memory { words }), Err))
     }
 }
 

@@ -63,8 +63,12 @@ pub fn choose(
     let (mut chosen, mut most_cases, mut growth, mut last_cost) = (None, 0, 0, 0);
     // How many times the estimate the kernel was last measured to take, and at which size.
     let (mut excess, mut measured_at) = (0., 1);
+    let mut rerun = Rerun::new(export, limits)?;
     while growth <= LARGEST_GROWTH {
-        let rerun = Rerun::new(export, limits)?;
+        // Steps measure all that no table holds, so none of that may be remembered.
+        if cost_of_tables(&rerun).is_none() {
+            rerun = rerun.afresh()?;
+        }
         let estimated = match fill_tables(&rerun, &at(growth)) {
             Some(cost) if cost > TABLE_BUDGET && most_cases > 0 => break,
             _ => estimate(&rerun, &at(growth)),
@@ -115,7 +119,7 @@ fn cost_of_tables(rerun: &Rerun) -> Option<u64> {
 fn fill_tables(rerun: &Rerun, range: &Range) -> Option<u64> {
     cost_of_tables(rerun)?;
     let budget = rerun.engine.budget();
-    budget.set(MOST_WORK);
+    budget.set(Duration::from_micros(TABLE_BUDGET));
     let visit = |_: &mut _, _, _: &[_], _| ControlFlow::Continue(());
     match (rerun.engine).each_case(&budget, rerun.statement(), range, visit) {
         Ok(()) => cost_of_tables(rerun),
@@ -175,8 +179,11 @@ fn estimate(rerun: &Rerun, range: &Range) -> Option<(u64, u64)> {
             .chain([&claim.conclusion])
             .for_each(|formula| formula.term().each_subterm(&mut count));
     }
-    for definition in &rerun.engine.runtime.program.definitions {
-        definition.body.each_subterm(&mut count);
+    // With tables, the kernel does not unfold what makes their entries.
+    if cost_of_tables(rerun).is_none() {
+        for definition in &rerun.engine.runtime.program.definitions {
+            definition.body.each_subterm(&mut count);
+        }
     }
     let variables = statement.claims.iter().flat_map(|claim| &claim.variables);
     // The kernel takes long to make anything but a natural number.

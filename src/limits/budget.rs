@@ -14,6 +14,10 @@ pub fn interrupt() {
 
 const MEMORY_POLL: Duration = Duration::from_millis(10);
 const LARGEST_COLLECTION: usize = 1 << 24;
+/// Code is compiled once it has taken about as long as compiling will. A development build has an
+/// unoptimised Cranelift.
+const WORK_BEFORE_COMPILING: Duration =
+    Duration::from_millis(if cfg!(debug_assertions) { 100 } else { 5 });
 
 /// What the threads of one search may spend together.
 pub struct Budget {
@@ -24,6 +28,9 @@ pub struct Budget {
     /// The work at which the search ends. It moves as the search goes on, but never past `most_work`.
     work_limit: AtomicU64,
     most_work: u64,
+    /// Set during [`Budget::before_compiling`].
+    is_on_trial: AtomicBool,
+    has_failed_trial: AtomicBool,
     /// In nanoseconds from the start.
     next_memory_poll: AtomicU64,
     out_of_memory: AtomicBool,
@@ -50,6 +57,8 @@ impl Budget {
             steps: 0.into(),
             work_limit: u64::MAX.into(),
             most_work: limits.work.map_or(u64::MAX, nanoseconds),
+            is_on_trial: false.into(),
+            has_failed_trial: false.into(),
             next_memory_poll: nanoseconds(MEMORY_POLL).into(),
             out_of_memory: false.into(),
             memory_bytes: limits.memory_mb.saturating_mul(1 << 20),
@@ -111,6 +120,27 @@ impl Budget {
         self.work_limit.fetch_max(nanoseconds(work_limit), Relaxed);
     }
 
+    pub(crate) fn is_worth_compiling(&self) -> bool {
+        match self.evaluator {
+            Evaluator::Reference => false,
+            Evaluator::Compiled => true,
+            Evaluator::Auto => self.work() > WORK_BEFORE_COMPILING,
+        }
+    }
+
+    /// Does the work, unless compiling becomes worthwhile first. The work is then ended as at a
+    /// limit, even within one case, and the caller starts it again with compiled code.
+    pub(crate) fn before_compiling<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        if self.is_worth_compiling() {
+            return None;
+        }
+        self.is_on_trial.store(true, Relaxed);
+        let result = work();
+        self.is_on_trial.store(false, Relaxed);
+
+        (!self.has_failed_trial.swap(false, Relaxed)).then_some(result)
+    }
+
     /// Fails if the search must end.
     pub fn poll(&self) -> Result<(), Limit> {
         if INTERRUPTED.load(Relaxed) && !self.ignores_interrupts {
@@ -131,6 +161,10 @@ impl Budget {
         }
         if self.timeout.is_some_and(|timeout| elapsed >= timeout) {
             return Err(Limit::Time);
+        }
+        if self.is_on_trial.load(Relaxed) && self.is_worth_compiling() {
+            self.has_failed_trial.store(true, Relaxed);
+            return Err(Limit::Budget);
         }
         Ok(())
     }

@@ -149,7 +149,9 @@ impl<'a> Function<'a> {
             row.arguments.push(Cell { value, text });
         }
         for output in self.outputs {
-            let value = inspector.value(&output.term)?.into_part(&mut row.is_exact);
+            let value = inspector
+                .compiled_value(self.engine, &output.term)?
+                .into_part(&mut row.is_exact);
             let text = inspector
                 .print(&output.domain, &value)?
                 .into_part(&mut row.is_exact);

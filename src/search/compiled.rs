@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Duration;
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -17,10 +16,7 @@ use crate::limits::Evaluator;
 use crate::plan::Step;
 use crate::value::{Eval, Value};
 
-/// A statement is compiled once it has taken about as long as compiling will, or a task is sure to.
-/// A development build has an unoptimised Cranelift.
-const WORK_BEFORE_COMPILING: Duration =
-    Duration::from_millis(if cfg!(debug_assertions) { 100 } else { 5 });
+/// A task with more values is sure to take longer than compiling will.
 const LONGEST_INTERPRETED_TASK: u64 = 4096;
 /// The work of passing an assignment to compiled code.
 const ENTRY_COST: u64 = 40;
@@ -56,6 +52,7 @@ pub enum Compiled {
 }
 
 pub struct Runner {
+    entry: EntryPoint,
     session: Session,
     visited: u64,
     returned: u64,
@@ -79,12 +76,13 @@ impl Layer<'_> {
         }
     }
 
-    fn runner(&self, task: &Task) -> Option<Runner> {
-        let step = first_compiled_step(self.region).max(task.step);
+    /// For the steps within the task's loop. With no task, the claim has no loop.
+    fn runner(&self, task: Option<&Task>) -> Option<Runner> {
+        let step = first_compiled_step(self.region).max(task.map_or(0, |own| own.step));
         let is_small = self.caps.iter().all(|cap| *cap <= SMALL);
         let entry = EntryPoint {
             step,
-            is_given: step == task.step,
+            is_given: task.is_some_and(|own| own.step == step),
             largest: if is_small {
                 SMALL
             } else {
@@ -97,8 +95,13 @@ impl Layer<'_> {
             || Routine::compile(self.runtime, tables, self.region, entry, verifies).map(Arc::new);
         let key = (self.region.index, entry);
         let routine = compiled.lock().entry(key).or_insert_with(compile).clone()?;
+        // What the reference evaluator did for a lone case, it would do again if that is handed back.
+        if task.is_none() && routine.interprets && self.budget.evaluator == Evaluator::Auto {
+            return None;
+        }
         let limits = (0..self.caps.len()).map(|variable| self.loop_limits(variable));
         Some(Runner {
+            entry,
             session: Session::new(routine, limits)?,
             visited: 0,
             returned: 0,
@@ -108,19 +111,15 @@ impl Layer<'_> {
 
 impl Walker<'_, '_> {
     /// All the tasks that a walker gets are parts of the same loop.
-    pub(super) fn consider_compiling(&mut self, task: &Task) {
+    pub(super) fn consider_compiling(&mut self, task: Option<&Task>) {
         let budget = self.layer.budget;
-        let is_worthwhile = || match budget.evaluator {
-            // Only the reference evaluator records its calls.
-            _ if self.layer.runtime.trace.is_some() => false,
-            Evaluator::Reference => false,
-            Evaluator::Compiled => true,
-            Evaluator::Auto => {
-                task.values.len() > LONGEST_INTERPRETED_TASK
-                    || budget.work() > WORK_BEFORE_COMPILING
-            }
-        };
-        if matches!(self.compiled, Compiled::NotYet) && is_worthwhile() {
+        let is_long = budget.evaluator == Evaluator::Auto
+            && task.is_some_and(|own| own.values.len() > LONGEST_INTERPRETED_TASK);
+        // Only the reference evaluator records its calls.
+        if matches!(self.compiled, Compiled::NotYet)
+            && self.layer.runtime.trace.is_none()
+            && (is_long || budget.is_worth_compiling())
+        {
             let runner = self.layer.runner(task);
             self.compiled = runner.map_or(Compiled::Off, |runner| Compiled::Ready(runner.into()));
         }
@@ -151,7 +150,7 @@ impl Walker<'_, '_> {
         given: Option<Range<i64>>,
     ) -> Eval<bool> {
         let fits = |entry: EntryPoint| entry.step == at && entry.is_given == given.is_some();
-        if !matches!(&self.compiled, Compiled::Ready(runner) if fits(runner.session.routine.entry))
+        if !matches!(&self.compiled, Compiled::Ready(runner) if fits(runner.entry))
             || partial.is_doubtful
             || partial.is_inexact
             // Near a counterexample most cases no longer matter, and the walker knows which.

@@ -5,6 +5,8 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::Engine;
+use crate::compile::Calculator;
 use crate::eval::{Code, Machine};
 use crate::export::{Claim, Form, Formula, Lambda, Subterm, Term, VarId, Variable};
 use crate::ops::Type;
@@ -33,6 +35,8 @@ pub struct Inspector<'a> {
     scope: Vec<VarId>,
     values: Vec<Value>,
     code: FxHashMap<Part, Rc<Code>>,
+    /// A term has none once its code has bailed out, as it mostly would again.
+    calculators: FxHashMap<Part, Option<Calculator>>,
     pub has_printed_vector: bool,
 }
 
@@ -49,6 +53,7 @@ impl<'a> Inspector<'a> {
             values: vec![Value::Unit; scope.len()],
             scope,
             code: FxHashMap::default(),
+            calculators: FxHashMap::default(),
             has_printed_vector: false,
         }
     }
@@ -71,6 +76,36 @@ impl<'a> Inspector<'a> {
     /// A term of the claim, at a place where the variables in scope are those entered.
     pub fn value(&mut self, term: &'a Term) -> Eval<Answer> {
         self.run(Part::Term(term), || term.clone())
+    }
+
+    /// As [`Inspector::value`], by compiled code once that pays. No quantifier may be entered.
+    pub(crate) fn compiled_value(&mut self, engine: &Engine, term: &'a Term) -> Eval<Answer> {
+        let (runtime, budget) = (self.machine.runtime, self.machine.budget);
+
+        if let Some(answer) = budget.before_compiling(|| self.value(term)) {
+            return answer;
+        }
+        let (claim, values) = (self.claim, &self.values);
+        let compile = || {
+            let params = claim.variables.iter().map(|own| &own.binder).collect_vec();
+            let term = runtime.program.prepare(term);
+            engine
+                .pool
+                .install(|| Calculator::new(runtime, &engine.tables, &term, &params))
+        };
+        let calculator = self
+            .calculators
+            .entry(Part::Term(term))
+            .or_insert_with(compile);
+        if let Some(own) = calculator {
+            // Only the engine's threads have the stack for a deep recursion.
+            let run = || own.value_at(&mut engine.machine(budget), values);
+            match engine.pool.install(run)? {
+                Some(value) => return Ok(Answer::exactly(value)),
+                None => *calculator = None,
+            }
+        }
+        self.value(term)
     }
 
     pub fn truth(&mut self, formula: &'a Formula) -> Eval<Truth> {

@@ -129,7 +129,9 @@ impl<'a> Layer<'a> {
                 return (pieces.collect(), tally);
             }
         }
-        (Vec::new(), Walker::new(self, Mode::Search).run())
+        let mut walker = Walker::new(self, Mode::Search);
+        walker.consider_compiling(None);
+        (Vec::new(), walker.run())
     }
 
     /// `progress` is told the number of cases so far, on this thread.
@@ -143,6 +145,24 @@ impl<'a> Layer<'a> {
         if self.done.is_some() && self.last_grown.is_none() {
             return Tally::default();
         }
+        let (first_end, size_limit) = (self.first_end.lock().clone(), self.size_limit());
+        let sweep = || self.sweep_tasks(pool, threads, shard, progress);
+
+        self.budget.before_compiling(sweep).unwrap_or_else(|| {
+            // An end that the first attempt met goes with its tally, as the second may not meet it.
+            *self.first_end.lock() = first_end;
+            self.size_limit.store(size_limit, Relaxed);
+            sweep()
+        })
+    }
+
+    fn sweep_tasks(
+        &self,
+        pool: &rayon::ThreadPool,
+        threads: usize,
+        shard: Option<Shard>,
+        progress: &dyn Fn(u64),
+    ) -> Tally {
         let (mut tasks, mut tally) = pool.install(|| self.split());
         if let Some(Shard { index, count }) = shard {
             let mut numbers = 0..;

@@ -141,7 +141,7 @@ impl<'w, 'o> Walker<'w, 'o> {
     pub fn run_task(&mut self, task: &Task) -> bool {
         self.assignment.clone_from(&task.assignment);
         self.places.clone_from(&task.places);
-        self.consider_compiling(task);
+        self.consider_compiling(Some(task));
         let rest = self.iterate_compiled(task);
         let walked = rest.and_then(|rest| self.iterate(task.step, task.partial, &rest));
         self.tally.halt = walked.err();

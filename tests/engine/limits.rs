@@ -140,3 +140,20 @@ fn a_budget_that_ends_before_any_case_is_not_vacuous_and_blames_no_clock() {
         "{reason}"
     );
 }
+
+#[test]
+fn one_long_case_is_compiled_as_it_runs() {
+    // Both go deeper than the reference evaluator may, so only compiled code can finish them.
+    let source = "def spin : Nat → Nat → Nat\n  | 0, a => a\n  | n + 1, a => spin n ((a + 3) % 1000)\n\
+        theorem closed : spin 50000001 0 = 3 := sorry\n\
+        theorem first (n : Nat) : spin 50000000 n = n := sorry\n";
+    let folder = Folder::with(&[("Long.lean", source)]);
+    for (engine, verdict) in [("auto", "holds"), ("reference", "unknown")] {
+        let run = folder.oracle(&format!(
+            "check Long.lean --bound 0 --engine {engine} --format json"
+        ));
+        for name in ["closed", "first"] {
+            assert_eq!(run.statement(name)["verdict"], verdict, "{name}, {engine}");
+        }
+    }
+}

@@ -42,4 +42,8 @@ theorem empty (n : Nat) (even : n % 2 = 0) (odd : n % 4 = 3) (small : n < 100) :
 
 theorem cube (x y z : Nat) (h : x ≤ y) : (x + y + z) % 3 ≠ 2 ∨ z < 2 := sorry
 
+def spin : Nat → Nat → Nat
+  | 0, a => a
+  | n + 1, a => spin n ((a + 3) % 1000)
+
 end Subjects

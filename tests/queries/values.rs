@@ -8,6 +8,33 @@ fn eval_reads_a_term_in_the_scope_of_the_file() {
 }
 
 #[test]
+fn eval_compiles_a_long_computation() {
+    let term = "spin 50000001 0";
+    assert_eq!(ask(&subjects(), "eval", term, &[]).exits(0).stdout, "3\n");
+}
+
+#[test]
+fn compiled_code_gives_the_same_tables() {
+    let folder = subjects();
+    for term in [
+        "fib",
+        "fun n : Nat => ((List.range n).map fib, n % 2 == 0, (3 - n : Int))",
+        "fun (l : List Nat) (n : Nat) => (l.filter (· < n), l[n]?)",
+    ] {
+        let bound = if term == "fib" { "120" } else { "4" };
+        let table = |engine| {
+            ask(
+                &folder,
+                "table",
+                term,
+                &["--bound", bound, "--engine", engine],
+            )
+        };
+        assert_eq!(table("compiled").exits(0).stdout, table("reference").stdout);
+    }
+}
+
+#[test]
 fn eval_gives_no_value_that_is_not_certain() {
     let folder = subjects();
     let cut_off = ask(&folder, "eval", "∀ n, fib n % 8 ≠ 4", &[]).exits(2);

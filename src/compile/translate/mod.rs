@@ -20,16 +20,17 @@ use std::time::Duration;
 pub use nest::first_compiled_step;
 
 use super::Tables;
-use super::ir::{Binary, Function, Inst, Label, MEMORY, Test, Word};
+use super::ir::{Binary, Function, Inst, Label, MEMORY, Operand, Test, Word};
 use super::layout::Layout;
 use super::memory::{FUEL, SCRATCH, SCRATCH_WORDS};
 use super::routine::{EntryPoint, Links};
 use super::services::Service;
 use crate::eval::Runtime;
+use crate::export::{Binder, Term};
 use crate::limits::{Budget, Limits};
 use crate::plan::Region;
 use calls::Specialisation;
-use symbol::Symbol;
+use symbol::{Scope, Symbol};
 
 /// For all the constants of one routine. Those that take longer are computed when it runs.
 const FOLDING_BUDGET: Duration = Duration::from_millis(100);
@@ -60,13 +61,66 @@ struct Translator<'a> {
     allocations: u32,
 }
 
-/// The last function is the routine's own.
+pub(super) struct Translation {
+    /// The last is the routine's own.
+    pub functions: Vec<Function>,
+    pub links: Links,
+}
+
+impl Translation {
+    /// The terms that it leaves to the reference evaluator.
+    pub fn interpreted_terms(&self) -> impl Iterator<Item = &Term> {
+        let insts = self.functions.iter().flat_map(|own| &own.insts);
+        insts.filter_map(|inst| match inst {
+            Inst::Service(_, at)
+                if let Service::Evaluate { term, .. } = self.links.services.get(*at)? =>
+            {
+                Some(term)
+            }
+            _ => None,
+        })
+    }
+}
+
 pub(super) fn translate(
     runtime: &Runtime,
     tables: &Tables,
     region: &Region,
     entry: EntryPoint,
-) -> Option<(Vec<Function>, Links)> {
+) -> Option<Translation> {
+    Some(translated(runtime, tables, |own| own.routine(region, entry))?.0)
+}
+
+/// Code that leaves a 1 and the term's value in the scratch words, or else a 0. With it comes the
+/// layout of that value.
+pub(super) fn translate_term(
+    runtime: &Runtime,
+    tables: &Tables,
+    term: &Term,
+    params: &[&Binder],
+) -> Option<(Translation, Layout)> {
+    translated(runtime, tables, |this| {
+        let scope = this.inputs(params.iter().copied().enumerate())?;
+        let value = this.value(term, &scope)?;
+        let layout = value.layout()?;
+        if layout.has_closure() {
+            return Err(Halt::Unsupported);
+        }
+        let words = this.flatten(&value, &layout)?;
+        this.put_scratch(&[&[1.into()], &words[..]].concat())?;
+        this.code.count_since(0);
+        this.code.emit(Inst::Return(Operand::Constant(0)));
+        this.block(this.code.bail, |this| this.put_scratch(&[0.into()]))?;
+        this.code.emit(Inst::Return(Operand::Constant(0)));
+        Ok(layout)
+    })
+}
+
+fn translated<T>(
+    runtime: &Runtime,
+    tables: &Tables,
+    write: impl FnOnce(&mut Translator) -> Translated<T>,
+) -> Option<(Translation, T)> {
     let folding = Budget::new(&Limits {
         memory_mb: u64::MAX,
         ..Limits::default()
@@ -82,15 +136,37 @@ pub(super) fn translate(
         effort: 0,
         allocations: 0,
     };
-    translator.routine(region, entry).ok()?;
+    let written = write(&mut translator).ok()?;
     let callees = translator.specialisations.into_iter().map(|own| own.code);
     let functions = callees
         .chain([Some(translator.code)])
         .collect::<Option<_>>()?;
-    Some((functions, translator.links))
+    let links = translator.links;
+    Some((Translation { functions, links }, written))
 }
 
 impl Translator<'_> {
+    /// Reads those of the variables that fit in words. Each comes with its place in an assignment.
+    fn inputs<'b>(
+        &mut self,
+        variables: impl Iterator<Item = (usize, &'b Binder)>,
+    ) -> Translated<Scope> {
+        let (mut scope, mut at) = (Scope::default(), SCRATCH + 3);
+        for (variable, binder) in variables {
+            if let Some(layout) = Layout::of_type(&binder.ty) {
+                scope
+                    .0
+                    .push((binder.id, self.load(&layout, MEMORY.into(), at)?));
+                at += layout.width();
+                self.links.inputs.push((variable, layout));
+            }
+        }
+        match at > SCRATCH + SCRATCH_WORDS {
+            true => Err(Halt::Unsupported),
+            false => Ok(scope),
+        }
+    }
+
     /// Writes the code at a label, if anything reaches it.
     fn block(
         &mut self,

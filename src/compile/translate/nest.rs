@@ -5,8 +5,8 @@ use dashu_int::IBig;
 use super::symbol::{Scope, Symbol};
 use super::{Halt, Translated, Translator};
 use crate::compile::ir::{Binary, Inst, Label, MEMORY, Operand, Register, Test, Word};
-use crate::compile::layout::Layout;
-use crate::compile::memory::{LOOP_WORDS, LOOPS, MOST_VARIABLES, SCRATCH, SCRATCH_WORDS, TOP};
+
+use crate::compile::memory::{LOOP_WORDS, LOOPS, MOST_VARIABLES, TOP};
 use crate::compile::routine::{EntryPoint, HAND_BACK};
 use crate::compile::services::FUEL_PER_POLL;
 use crate::export::{Term, VarId};
@@ -60,18 +60,9 @@ struct Point {
 impl Translator<'_> {
     pub(super) fn routine(&mut self, region: &Region, entry: EntryPoint) -> Translated<()> {
         let plan = &region.plan;
-        let (mut scope, mut at) = (Scope::default(), SCRATCH + 3);
-        for variable in plan.steps[..entry.step].iter().filter_map(Step::variable) {
-            if let Some(layout) = Layout::of_type(&region.claim.variables[variable].binder.ty) {
-                scope.0.push((
-                    plan.variables[variable],
-                    self.load(&layout, MEMORY.into(), at)?,
-                ));
-                at += layout.width();
-                self.links.inputs.push((variable, layout));
-            }
-        }
-        if plan.variables.len() > MOST_VARIABLES || at > SCRATCH + SCRATCH_WORDS {
+        let given = plan.steps[..entry.step].iter().filter_map(Step::variable);
+        let scope = self.inputs(given.map(|at| (at, &region.claim.variables[at].binder)))?;
+        if plan.variables.len() > MOST_VARIABLES {
             return Err(Halt::Unsupported);
         }
         let nest = Nest {

@@ -33,7 +33,7 @@ private def fact? (prove : MVarId → ProveM Bool) (claim : Expr) (rule : Name) 
 /-- Puts a variable in the place of `term`, of which the goal then knows just the `facts`. -/
 private def asVariable (goal : MVarId) (term : Expr) (facts : Array Expr) : MetaM MVarId := do
   let goal ← facts.foldlM (init := goal) fun goal fact => return (← goal.note `root fact).2
-  return (← goal.generalizeHyp #[{ expr := term }] (← hypothesesOf goal)).2.2
+  goal.withContext do return (← goal.generalizeHyp #[{ expr := term }] (← hypothesesOf goal)).2.2
 
 /-- `term` is `base ^ (above / below)`. -/
 private structure Radical where

@@ -67,9 +67,12 @@ def runTest (test : Expr) : MetaM (Expr × Nat) := do
 infinitely many values can end only by finding one. -/
 partial def mayStall (result : Bool) (test : Expr) : Bool :=
   let isSearch (e : Expr) := e.isAppOfArity ``undecided 1 && e.appArg!.isForall
+  let isUnplanned (e : Expr) :=
+    ((e.app1? ``undecided).bind (·.eq?)).any fun (type, _) => type.hasFVar || type.hasLooseBVars
   -- The member that `Nat.nth` asks for may lie far out, or not exist.
   let isOpenEnded (e : Expr) := e.isAppOfArity ``firstFrom 4 && (e.getArg! 1).isAppOf `Nat.nth
-  let anyway (e : Expr) := (e.find? fun part => isSearch part || isOpenEnded part).isSome
+  let anyway (e : Expr) :=
+    (e.find? fun part => isSearch part || isOpenEnded part || isUnplanned part).isSome
   if !anyway test then false else
   match test.getAppFn.constName?, test.getAppArgs with
   | ``both, #[a, b] =>

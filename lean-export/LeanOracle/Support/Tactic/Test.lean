@@ -107,7 +107,9 @@ private def libraryTest (c : Compiler) (name : Name) (e : Expr) : CompileM Test 
     let proof := call ``Reflects.of_eq #[test.test, e, fast.term, ← fast.proof, test.proof]
     return { test with proof }
   if let some (type, _, _) := e.eq? then
-    if ← noteUnderived type then return ⟨call ``undecided #[e], call ``Reflects.undecided #[e]⟩
+    -- A type that depends on a variable, as the positions of a game do, is known only in each case.
+    if ← noteUnderived type <||> pure ((← read).planning && type.hasFVar) then
+      return ⟨call ``undecided #[e], call ``Reflects.undecided #[e]⟩
   let unfolded ← (← unfoldProjInst? e).elim (withDefault (unfoldDefinition? e)) (pure <| some ·)
   if let some next := unfolded then return ← c.test (← tidy next)
   let refutable := Expr.forallE `h e (.const ``False []) .default
