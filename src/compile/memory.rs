@@ -25,7 +25,11 @@ pub const MOST_VARIABLES: usize = 32;
 /// The address of each constant list.
 pub const CONSTANTS: usize = LOOPS + LOOP_WORDS * MOST_VARIABLES;
 pub const MOST_CONSTANTS: usize = 128;
-pub const HEADER: usize = CONSTANTS + MOST_CONSTANTS;
+/// The record of each running sum or product.
+pub const TOTALS: usize = CONSTANTS + MOST_CONSTANTS;
+pub const TOTAL_WORDS: usize = 8;
+pub const MOST_TOTALS: usize = 16;
+pub const HEADER: usize = TOTALS + TOTAL_WORDS * MOST_TOTALS;
 
 /// Values as words, with each list's length and elements in place of its address.
 pub type Key = SmallVec<[i64; 6]>;

@@ -281,6 +281,11 @@ impl<'a> Host<'a> for Machine<'a> {
         self.cutoff.tries()
     }
 
+    /// A traced run measures what the kernel will do, which remembers no such thing.
+    fn may_remember(&self) -> bool {
+        !self.is_assuming() && self.runtime.trace.is_none()
+    }
+
     fn caches(&self) -> &'a Caches {
         &self.runtime.caches
     }

@@ -110,5 +110,6 @@ impl Runtime {
         self.caches.listings.clear();
         self.caches.long_listings.clear();
         self.caches.members.clear();
+        self.caches.totals.clear();
     }
 }

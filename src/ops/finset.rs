@@ -9,6 +9,8 @@ use super::{Inline, NUMBERS, Need, Stream, Transfer, op};
 use crate::value::{Context, Eval, Interval, Value};
 
 const DISCRETE: &[&str] = &["Nat", "Int", "Fin"];
+/// A shorter total is as soon computed as looked up.
+const LEAST_REMEMBERED: usize = 16;
 
 operations![
     FINSET_UNIV = op("Finset.univ", sig!(Domain -> (Finset A)), |cx, a| {
@@ -152,12 +154,38 @@ fn subsets(cx: &mut Context, items: &[Value]) -> Eval<Vec<Value>> {
     })
 }
 
+/// Goes on from the function's last total, if that was over the first of these elements.
 fn total(cx: &mut Context, args: &[Value], neutral: i64, combine: super::Reader) -> Eval {
-    args[0]
-        .items()?
-        .iter()
-        .try_fold(Value::Int(neutral), |total, x| {
-            let term = cx.apply(&args[1], x.clone())?;
+    let (items, function, totals) = (args[0].items()?, &args[1], &cx.caches().totals);
+    let key = match function {
+        Value::Closure(id, captured)
+            if items.len() >= LEAST_REMEMBERED
+                && captured.iter().chain([&args[0]]).all(Value::is_ground)
+                && cx.may_remember() =>
+        {
+            cx.traverse(function.weight().saturating_add(args[0].weight()))?;
+            Some((*id, neutral == 0))
+        }
+        _ => None,
+    };
+    let (mut rest, mut start) = (items, Value::Int(neutral));
+    if let Some([last, first, total]) = key.and_then(|key| Some(totals.get(&key)?.clone()))
+        && last == *function
+        && let Some(later) = items.strip_prefix(first.items()?)
+    {
+        (rest, start) = (later, total);
+    }
+    let total = cx.apart(|cx| {
+        rest.iter().try_fold(start, |total, x| {
+            let term = cx.apply(function, x.clone())?;
             combine(cx, &[total, term])
         })
+    })?;
+    if let Some(key) = key.filter(|_| total.exact && total.value.is_ground() && cx.may_remember()) {
+        totals.insert(
+            key,
+            [function.clone(), args[0].clone(), total.value.clone()],
+        );
+    }
+    Ok(cx.accept(total))
 }

@@ -1,8 +1,7 @@
 //! Integers, and the arithmetic that all number types share.
 
 use dashu_base::{Abs, DivEuclid, RemEuclid};
-use dashu_int::fast_div::ConstDivisor;
-use dashu_int::{IBig, UBig};
+use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 use super::logic::{at_most, less};
@@ -37,8 +36,6 @@ operations![
         .transfer(Transfer::Pow)
         .inline(Inline::Pow)
         .on_words(on_words!(word_pow)),
-    // A number that is congruent to the power, and is the power if the modulus is 0.
-    POW_MOD = op("powMod", sig!(Int -> Nat -> Int -> Int), modular_power).internal(),
     INT_EDIV = op("Int.ediv", sig!(Int -> Int -> Int), euclidean_div)
         .transfer(Transfer::Div)
         .inline(Inline::Div)
@@ -240,25 +237,6 @@ pub(super) fn pow(cx: &mut Context, args: &[Value]) -> Eval {
         return Ok(numerator.pow(exponent).into());
     }
     Ok(RBig::from_parts(numerator.pow(exponent), denominator.pow(exponent)).into())
-}
-
-fn modular_power(cx: &mut Context, args: &[Value]) -> Eval {
-    let (base, exponent) = (args[0].integer()?, args[1].natural()?);
-    let modulus = args[2].integer()?.into_parts().1;
-    if modulus <= UBig::ONE || args[0].bits().saturating_mul(args[1].count()? as u64) < 64 {
-        return if modulus.is_one() {
-            Ok(Value::Int(0))
-        } else {
-            pow(cx, &args[..2])
-        };
-    }
-    let words = args[2].bits().div_ceil(64);
-    cx.spend(8 + args[1].bits().saturating_mul(words * words.isqrt()))?;
-    Ok(ConstDivisor::new(modulus)
-        .reduce(base)
-        .pow(&exponent)
-        .residue()
-        .into())
 }
 
 #[inline(always)]

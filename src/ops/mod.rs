@@ -26,6 +26,7 @@ mod limit;
 mod list;
 mod logic;
 mod matrix;
+mod modular;
 mod multiset;
 mod nat;
 mod number_theory;
@@ -49,7 +50,9 @@ pub use facets::*;
 
 pub use sieve::{is_word_prime, word_factors};
 pub use signature::Type;
-pub use {int::*, list::*, logic::*, nat::*, number_theory::*, rat::*, set::*, types::*};
+pub use {
+    int::*, list::*, logic::*, modular::*, nat::*, number_theory::*, rat::*, set::*, types::*,
+};
 
 use crate::value::{Context, Eval, Value};
 
@@ -62,6 +65,7 @@ pub fn all() -> impl Iterator<Item = &'static Op> {
         types::ALL,
         nat::ALL,
         int::ALL,
+        modular::ALL,
         rat::ALL,
         real::ALL,
         limit::ALL,

@@ -30,14 +30,26 @@ operations![
         let is_repeated = |(_, exponent): &(Value, usize)| *exponent > 1;
         Ok((a[0] != Value::Int(0) && !factors(cx, &magnitude)?.iter().any(is_repeated)).into())
     })
-    .at(&["Nat", "Int"]),
+    .at(&["Nat", "Int"])
+    .on_words(on_words!(|a, _| {
+        let factors = word_factors(a.unsigned_abs());
+        Some((a != 0 && factors.iter().all(|own| own.1 == 1)).into())
+    })),
     NAT_MIN_FAC = op("Nat.minFac", sig!(Nat -> Nat), |cx, a| match a[0] {
         Value::Int(0) => Ok(Value::Int(2)),
         _ => Ok(factors(cx, &a[0])?
             .into_iter()
             .next()
             .map_or(Value::Int(1), |f| f.0)),
-    }),
+    })
+    .on_words(on_words!(|a, _| match a {
+        0 => Some(2),
+        _ => Some(
+            word_factors(a.try_into().ok()?)
+                .first()
+                .map_or(1, |own| own.0 as i64)
+        ),
+    })),
     NAT_PRIME_FACTORS_LIST = op("Nat.primeFactorsList", sig!(Nat -> (List Nat)), |cx, a| {
         let repeated = factors(cx, &a[0])?
             .into_iter()
@@ -63,11 +75,24 @@ operations![
         op("Nat.totient", sig!(Nat -> Nat), totient).on_words(on_words!(|a, _| word_totient(a))),
     PADIC_VAL_NAT = op("padicValNat", sig!(Nat -> Nat -> Nat), |cx, a| {
         Ok(valuation(cx, &a[0].natural()?, a[1].natural()?)?.0.into())
-    }),
+    })
+    .on_words(on_words!(|p, n| {
+        let quotients = std::iter::successors(Some(n), |own| own.checked_div(p));
+        Some(
+            quotients
+                .take_while(|own| p > 1 && *own != 0 && own % p == 0)
+                .count() as i64,
+        )
+    })),
     NAT_FACTORIAL = op("Nat.factorial", sig!(Nat -> Nat), factorial)
+        .on_words(on_words!(|a, _| (1..=a).try_fold(1, i64::checked_mul)))
         .transfer(Transfer::Increasing { unbounded: true }),
-    NAT_CHOOSE = op("Nat.choose", sig!(Nat -> Nat -> Nat), choose),
+    NAT_CHOOSE = op("Nat.choose", sig!(Nat -> Nat -> Nat), choose).on_words(on_words!(word_choose)),
     NAT_FIB = op("Nat.fib", sig!(Nat -> Nat), fibonacci)
+        .on_words(on_words!(|a, _| {
+            let step = |(last, this): (i64, i64), _| Some((this, this.checked_add(last)?));
+            Some((0..a).try_fold((1, 0), step)?.1)
+        }))
         .transfer(Transfer::Increasing { unbounded: true }),
     NAT_SQRT = op("Nat.sqrt", sig!(Nat -> Nat), |_, a| {
         Ok(a[0].natural()?.sqrt().into())
@@ -82,7 +107,10 @@ operations![
             n.ilog(&base)
         }
         .into())
-    }),
+    })
+    .on_words(on_words!(|base, n| Some(
+        n.checked_ilog(base).unwrap_or(0).into()
+    ))),
     NAT_DIGITS = op("Nat.digits", sig!(Nat -> Nat -> (List Nat)), digits),
 ];
 
@@ -265,6 +293,18 @@ fn choose(cx: &mut Context, args: &[Value]) -> Eval {
     let first = (args[0].integer()? - k.integer()? + 1u8).into();
     let product = rising_product(cx, &first, k.count()?)?;
     Ok((product.integer()? / factorial(cx, &[k])?.integer()?).into())
+}
+
+/// The binomials on the way only grow, so the loop soon ends, one way or the other.
+fn word_choose(n: i64, k: i64) -> Option<i64> {
+    if k > n {
+        return Some(0);
+    }
+    (0..k.min(n.checked_sub(k)?)).try_fold(1, |own, at| {
+        (i128::from(own) * i128::from(n - at) / i128::from(at + 1))
+            .try_into()
+            .ok()
+    })
 }
 
 /// By doubling: F(2k) = F(k) (2 F(k+1) - F(k)), and F(2k+1) = F(k)² + F(k+1)².

@@ -30,7 +30,7 @@ fn operation(op: &'static Op, args: &mut [Term]) -> Option<Term> {
             Term::op(&ops::POW, [take(base), take(exponent)])
         }
         [dividend, modulus] if [&ops::NAT_MOD, &ops::INT_EMOD].contains(&op) => {
-            reduce_powers(dividend, modulus)
+            reduce_modulo(dividend, modulus)
                 .then(|| Term::Op(op, vec![take(dividend), take(modulus)]))?
         }
         // The divisors of the whole number may be what bounds the variable.
@@ -40,7 +40,7 @@ fn operation(op: &'static Op, args: &mut [Term]) -> Option<Term> {
             return None;
         }
         [modulus, dividend] if [&ops::NAT_DVD, &ops::INT_DVD].contains(&op) => {
-            reduce_powers(dividend, modulus)
+            reduce_modulo(dividend, modulus)
                 .then(|| Term::Op(op, vec![take(modulus), take(dividend)]))?
         }
         [_, index, Term::Lambda(outer)] if *op == ops::NAT_I_SUP => {
@@ -50,15 +50,21 @@ fn operation(op: &'static Op, args: &mut [Term]) -> Option<Term> {
     })
 }
 
-/// Takes the powers in a sum or product modulo `modulus`, and says whether there were any. One with a
-/// short numeral for its exponent stays, as compiled code multiplies it out.
-fn reduce_powers(term: &mut Term, modulus: &Term) -> bool {
+/// Takes the powers and other fast-growing terms in a sum or product modulo `modulus`, and says
+/// whether there were any. A power with a short numeral for its exponent stays, as compiled code
+/// multiplies it out.
+fn reduce_modulo(term: &mut Term, modulus: &Term) -> bool {
     let Term::Op(op, args) = term else {
         return false;
     };
+    if let Some(modular) = ops::modular(op).filter(|_| is_plain(modulus)) {
+        args.push(modulus.clone());
+        *op = modular;
+        return true;
+    }
     match (op.inline, &mut args[..]) {
         (Inline::Pow, [_, Term::Nat(exponent)]) if exponent.len() <= 2 => {
-            reduce_powers(&mut args[0], modulus)
+            reduce_modulo(&mut args[0], modulus)
         }
         (Inline::Pow, [base, exponent]) if is_plain(modulus) => {
             *term = Term::op(&ops::POW_MOD, [take(base), take(exponent), modulus.clone()]);
@@ -66,7 +72,7 @@ fn reduce_powers(term: &mut Term, modulus: &Term) -> bool {
         }
         (Inline::Add | Inline::Sub | Inline::Mul | Inline::Neg | Inline::Cast, args) => {
             args.iter_mut()
-                .map(|own| reduce_powers(own, modulus))
+                .map(|own| reduce_modulo(own, modulus))
                 .filter(|own| *own)
                 .count()
                 > 0

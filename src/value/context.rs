@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Answer, Cell, Domain, Eval, Listing, Restrictions, Value};
+use super::{Answer, Cell, Domain, Eval, FunctionId, Listing, Restrictions, Value};
 use crate::limits::Meter;
 
 /// The stack is looked at once in so many nested calls, which may use this much of it.
@@ -66,6 +66,9 @@ pub struct Caches {
     pub long_listings: DashMap<(Domain, Option<u64>), usize, FxBuildHasher>,
     /// For a set of natural numbers, its first members.
     pub members: DashMap<Value, Vec<Value>, FxBuildHasher>,
+    /// For the code of a function, and whether it is summed, its last long sum or product: the
+    /// closure, the finset and the total.
+    pub totals: DashMap<(FunctionId, bool), [Value; 3], FxBuildHasher>,
 }
 
 /// The evaluator, as seen from below.
@@ -92,6 +95,8 @@ pub trait Host<'a>: DerefMut<Target = Meter<'a>> + 'a {
     /// How many values an unbounded search tries at first.
     fn cutoff(&self) -> usize;
     fn caches(&self) -> &'a Caches;
+    /// Whether a result may be kept, to spare later work.
+    fn may_remember(&self) -> bool;
 }
 
 /// One computation that calls the evaluator. It hands out plain values and gathers their exactness,
@@ -237,6 +242,10 @@ impl<'a> Context<'_, 'a> {
 
     pub fn cutoff(&self) -> usize {
         self.host.cutoff()
+    }
+
+    pub fn may_remember(&self) -> bool {
+        self.host.may_remember()
     }
 
     pub fn caches(&self) -> &'a Caches {

@@ -161,6 +161,11 @@ const CORE: &[Row] = &[
     ("List.isEmpty", PROP, "List.isEmpty $L"),
     ("List.length", NAT, "List.length $L"),
     ("List.sum", NAT, "List.sum ($N :: $L)"),
+    (
+        "List.sum",
+        NAT,
+        "List.sum (List.map (· * a + 1) (List.range (b * 3)))",
+    ),
     ("List.sum", INT, "List.sum [$Z, $Z, $Z]"),
     (
         "List.head",
@@ -216,6 +221,34 @@ const MATHLIB: &[Row] = &[
     ("Nat.Prime", PROP, "Nat.Prime $M"),
     ("Prime", PROP, "Irreducible $M"),
     ("Nat.totient", NAT, "Nat.totient $M"),
+    ("Squarefree", PROP, "Squarefree $M"),
+    ("Nat.minFac", NAT, "Nat.minFac $M"),
+    ("padicValNat", NAT, "padicValNat $S $N"),
+    ("Nat.log", NAT, "Nat.log $S $N"),
+    ("Nat.factorial", NAT, "Nat.factorial ($S * 3 + $S) / 7"),
+    ("Nat.choose", NAT, "Nat.choose ($S * 10 + $S) ($S * 5) / 7"),
+    ("Nat.fib", NAT, "Nat.fib ($S * 13 + $S) / 7"),
+    (
+        "Nat.factorial",
+        NAT,
+        "(Nat.factorial ($S * 3 + $S) + 1) % (a * 8 + b)",
+    ),
+    (
+        "Nat.choose",
+        NAT,
+        "Nat.choose ($S + 8) ($S * 2) % (a * 2 + b)",
+    ),
+    ("Nat.fib", NAT, "Nat.fib $M % (a * 8 + b)"),
+    (
+        "Finset.sum",
+        INT,
+        "∑ i ∈ Finset.Ioc (a / 2) (b * 5), (Int.ofNat i - a / 3)",
+    ),
+    (
+        "Finset.prod",
+        NAT,
+        "∏ i ∈ Finset.range (b * 5), (i % 3 + 1 + a / 4)",
+    ),
     ("Nat.divisors", FINSET, "Nat.divisors $M"),
     ("Nat.properDivisors", FINSET, "Nat.properDivisors $M"),
     (
@@ -300,7 +333,10 @@ const MATHLIB: &[Row] = &[
 
 const MATHLIB_IMPORTS: &str = "\
 import Mathlib.Algebra.BigOperators.Fin
+import Mathlib.Data.Nat.Fib.Basic
+import Mathlib.Data.Nat.Squarefree
 import Mathlib.Data.Nat.Totient
+import Mathlib.NumberTheory.Padics.PadicVal.Defs
 import Mathlib.NumberTheory.Divisors
 ";
 

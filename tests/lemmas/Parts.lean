@@ -1,4 +1,5 @@
 import Mathlib.Algebra.Polynomial.FieldDivision
+import Mathlib.Analysis.SpecialFunctions.Log.Base
 import Mathlib.Combinatorics.Enumerative.Partition.Basic
 import Mathlib.Data.Nat.Nth
 import Mathlib.Data.Real.Basic
@@ -25,6 +26,15 @@ theorem by_coefficients : (1 - 2 * X : ℚ⟦X⟧)⁻¹ = mk fun n => 2 ^ n := s
 theorem by_a_difference (f : PowerSeries ℚ) : f * f = f := sorry
 
 theorem by_entries (A : Matrix (Fin 2) (Fin 2) ℝ) (_ : A * A = 0) : A = 0 := sorry
+
+theorem by_a_sign (A : Matrix (Fin 2) (Fin 2) ℝ) (_ : A * A = 1) : A = 1 ∨ A = -1 := sorry
+
+theorem by_radicals : √3 + √5 = √(8 + 2 * √15) := sorry
+
+theorem by_a_polynomial_root (x : ℝ) (_ : x ^ 3 = x + 3) : x < 1.6 := sorry
+
+theorem by_writing_out (a : ℕ → ℝ) (_ : a 0 = 3) (_ : ∀ n, a (n + 1) = (a n + 3 / a n) / 2) :
+    a 3 < √3 := sorry
 
 theorem by_subgroups (G : Type) [Group G] (H : Subgroup G) : H.Normal := sorry
 

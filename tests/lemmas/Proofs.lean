@@ -14,10 +14,19 @@ inductive Joined : Fin 3 → Fin 3 → Prop
 
 theorem by_induction_on_the_rules (a b : Fin 3) (_ : a ≠ b) : Joined a b := sorry
 
+inductive Idle : Nat → Prop
+  | stay {n} : Idle n → Idle n
+  | start : Idle 2
+
+theorem by_a_circle (n : Nat) : Idle n := sorry
+
 /-! ## Hypotheses about infinitely many values -/
 
 theorem by_a_solution (a : Nat → Nat) (_ : a 0 = 1) (_ : ∀ n, a (n + 1) = 2 * a n) :
     a 3 = 9 := sorry
+
+theorem by_a_long_recurrence (a : Nat → Nat) (_ : a 0 = 1) (_ : a 1 = 2)
+    (_ : ∀ n, a (n + 2) = (a n + a (n + 1)) % 7) : a 300 = 7 := sorry
 
 theorem by_a_law (n : Nat) (_ : ∀ l : List Nat, l.length + 3 ≤ (l ++ l).length + n) : n < 3 := sorry
 
@@ -55,3 +64,9 @@ def fence : Nat → Nat
   | n + 1 => fence n + 3
 
 theorem outright_by_induction : fence 300000 = 900002 := sorry
+
+def wander (n : Nat) : Nat → Nat
+  | 0 => n
+  | k + 1 => wander (if n % 3 = 0 then n / 3 else n + 7) k
+
+theorem by_a_deep_argument : wander 20 4000 = 0 := sorry

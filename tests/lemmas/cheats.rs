@@ -127,6 +127,17 @@ fn a_solution_must_obey_its_recurrence() {
 }
 
 #[test]
+#[ignore = "needs Mathlib"]
+fn a_conjugate_does_not_pass_for_a_radical() {
+    // It would hold if `√2` were negative, so there is a factor that makes its sides equal.
+    let source = "import Mathlib.Analysis.SpecialFunctions.Log.Base\n\
+        theorem conjugate : √(11 + 6 * √2) + 7 * √2 = 3 + 6 * √2 := sorry\n";
+    let run = misread(source, 7, 5).oracle("emit wrong.json --out out --verify --format json");
+    assert_eq!(run.statement("conjugate")["verdict"], "holds");
+    assert_ne!(run.statement("conjugate")["lemma"]["status"], "verified");
+}
+
+#[test]
 fn a_counterexample_is_confirmed() {
     let folder = Folder::with(&[(
         "Source.lean",

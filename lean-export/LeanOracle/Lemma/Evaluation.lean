@@ -48,7 +48,7 @@ private def withBounds {α : Type} (opened : Opened) (limit : Expr) (k : Expr �
 private def tried (context : Tactic.Context) (opened : Opened) (searched : List Expr)
     (progress : Progress) : MetaM Progress := do
   let { underived, recursions, .. } := progress.state
-  if progress.stalls.1 || !underived.isEmpty || !recursions.isEmpty then return progress
+  if !underived.isEmpty || !recursions.isEmpty then return progress
   let run (limit claim : Expr) : MetaM Trial := do
     let (compiled, _) ← (Tactic.test (← Tactic.tidy claim)).start context progress.state
     trial limit compiled.test

@@ -21,7 +21,7 @@ def withWorkAndTime {m : Type → Type} [Monad m] [MonadControlT CoreM m] {α : 
     (action : m α) : m α := controlAt CoreM fun run => do
   let (token, outer) := (← IO.CancelToken.new, (← read).cancelTk?)
   let before ← IO.getNumHeartbeats
-  let deadline := (← IO.monoMsNow) + 2500 + work / 2
+  let deadline := (← IO.monoMsNow) + 2000 + 3 * work / 2
   let _ ← IO.asTask (prio := .dedicated) do
     while (← IO.monoMsNow) < deadline && !(← (token :: outer.toList).anyM (·.isSet)) do IO.sleep 10
     token.set

@@ -132,26 +132,6 @@ impl Translator<'_> {
         Ok(Word::from(count).natural())
     }
 
-    fn total(
-        &mut self,
-        op: Binary,
-        source: &Term,
-        term: Option<&Term>,
-        scope: &Scope,
-    ) -> Translated<Word> {
-        let term = term.map(|term| self.value(term, scope)).transpose()?;
-        let total = self.code.variable(i64::from(matches!(op, Binary::Mul)));
-        self.each(source, scope, Need::Bag, &mut |this, mut item| {
-            if let Some(term) = &term {
-                item = this.apply(term, item)?;
-            }
-            let next = this.checked(op, total.into(), item.word()?);
-            this.code.set(total, next);
-            Ok(())
-        })?;
-        Ok(total.into())
-    }
-
     /// Values below 64 are the bits of one register. The rest are listed, in case all those are set.
     fn mex(&mut self, list: &Term, scope: &Scope) -> Translated<Word> {
         let (seen, rest) = (self.code.variable(0), self.buffer(0));

@@ -14,6 +14,7 @@ mod nest;
 mod propositions;
 mod streams;
 mod symbol;
+mod totals;
 
 use std::time::Duration;
 
@@ -59,6 +60,8 @@ struct Translator<'a> {
     /// The terms translated so far, and the places where the arena may grow.
     effort: u32,
     allocations: u32,
+    /// How many running totals have a record.
+    totals: usize,
 }
 
 pub(super) struct Translation {
@@ -135,6 +138,7 @@ fn translated<T>(
         links: Links::default(),
         effort: 0,
         allocations: 0,
+        totals: 0,
     };
     let written = write(&mut translator).ok()?;
     let callees = translator.specialisations.into_iter().map(|own| own.code);

@@ -179,6 +179,25 @@ impl<'a> Translator<'a> {
         }
     }
 
+    /// The first integer of a stream's loop, and the one after its last.
+    pub(super) fn ends(&mut self, stream: Stream, args: &[Symbol]) -> Translated<(Word, Word)> {
+        Ok(match (stream, args) {
+            (Stream::Progression, [_, count, _])
+            | (Stream::Range | Stream::Tabulate | Stream::Replicate, [count, ..]) => {
+                (0.into(), count.word()?)
+            }
+            (Stream::Interval(skipped_low, skipped_high), [low, high]) => (
+                self.checked(Binary::Add, low.word()?, i64::from(skipped_low).into()),
+                self.checked(
+                    Binary::Add,
+                    high.word()?,
+                    (1 - i64::from(skipped_high)).into(),
+                ),
+            ),
+            _ => return Err(Halt::Unsupported),
+        })
+    }
+
     /// The collections that are a loop over integers.
     fn generate(
         &mut self,
@@ -191,22 +210,8 @@ impl<'a> Translator<'a> {
             let (low, end) = self.integers(domain, scope)?;
             return self.count(low, end, &mut |this, n| consumer(this, n.into()));
         }
-        let (args, zero) = (self.values(args, scope)?, Word::from(0));
-        let (low, end) = match (stream, args.as_slice()) {
-            (Stream::Progression, [_, count, _]) => (zero, count.word()?),
-            (Stream::Range | Stream::Tabulate | Stream::Replicate, [count, ..]) => {
-                (zero, count.word()?)
-            }
-            (Stream::Interval(skipped_low, skipped_high), [low, high]) => (
-                self.checked(Binary::Add, low.word()?, i64::from(skipped_low).into()),
-                self.checked(
-                    Binary::Add,
-                    high.word()?,
-                    (1 - i64::from(skipped_high)).into(),
-                ),
-            ),
-            _ => return Err(Halt::Unsupported),
-        };
+        let args = self.values(args, scope)?;
+        let (low, end) = self.ends(stream, &args)?;
         self.count(low, end, &mut |this, n| {
             let item = match (stream, args.as_slice()) {
                 (Stream::Progression, [start, _, step]) => {

@@ -1,6 +1,7 @@
 import Batteries.Util.ProofWanted
 import Mathlib.Algebra.BigOperators.Fin
 import Mathlib.Algebra.Group.Pointwise.Set.Basic
+import Mathlib.Data.Nat.Fib.Basic
 import Mathlib.Data.Nat.Nth
 import Mathlib.Data.Rat.Floor
 import Mathlib.Data.Nat.Totient
@@ -107,3 +108,22 @@ theorem_wanted congruences (a b : ℤ) (n : ℕ) : a ≡ b [ZMOD n] ↔ (a : ZMo
 -- expect: holds
 theorem_wanted the_dual_order (a b : ℕ) :
     OrderDual.ofDual (max (OrderDual.toDual a) (OrderDual.toDual b)) = min a b
+
+/-! ## Values that are never computed in full -/
+
+-- expect: holds, complete
+theorem_wanted a_far_fibonacci_number : Nat.fib (15 * 10 ^ 20 + 7) % 10 = 3
+
+-- expect: holds, complete
+theorem_wanted wilson : 1000003 ∣ Nat.factorial 1000002 + 1
+
+-- expect: holds, complete
+theorem_wanted lucas : Nat.choose (5 * 7 ^ 30 + 3) (2 * 7 ^ 30 + 1) % 7 = 2
+
+-- expect: holds
+theorem_wanted running_sums (a n : ℕ) :
+    ∑ i ∈ range (n + 20), (a : ℚ) / ((i + 1) * (i + 2)) = a * (n + 20) / (n + 21)
+
+-- expect: holds
+theorem_wanted running_sums_from_elsewhere (a n : ℕ) :
+    ∑ i ∈ Ico a (a + 20 + n), (1 : ℚ) / ((i + 1) * (i + 2)) = 1 / (a + 1) - 1 / (a + 21 + n)

@@ -20,8 +20,10 @@ open Lean Meta Elab
 private def negations : List Name := [``Classical.not_not, ``Classical.not_and_iff_not_or_not,
   ``not_or, ``not_exists, ``Classical.not_iff, ``Classical.not_forall]
 
-/-- The values to try for a variable: the given witnesses, and then a few small ones. -/
+/-- The values to try for a variable: all those of a small type, or else the given witnesses and then
+a few small ones. -/
 private def valuesFor (type : Expr) : ProveM (List Expr) := do
+  if let some all ← valuesOf? type then return all
   let small ← ["0", "1", "2", "-1", "3", "4", "1 / 2", "inferInstance", "default"].filterMapM
     fun text => return (Parser.runParserCategory (← getEnv) `term text).toOption
   let values ← ((← read).witnesses ++ small).filterMapM fun term => attempt do
@@ -116,7 +118,8 @@ partial def prove (goal : MVarId) (isSimplified := false) : ProveM Bool :=
     byHypotheses goal
 
 private partial def byRules (goal : MVarId) (claim : Expr) : ProveM Bool := do
-  if let some inner := claim.not? then return ← succeeds (refuteByTable goal inner)
+  if let some inner := claim.not? then
+    return ← [refuteByTable, refuteCircle].anyM fun way => succeeds (way goal inner)
   -- An atom that is no relation would come back here.
   unless [``And, ``Or, ``Exists].any claim.isAppOf || (← relation? claim).isSome do return false
   [3, 6, 12, 64].anyM fun height => succeeds (derive (prove ·) [] [(goal, height)])

@@ -81,6 +81,36 @@ def valuesOf? (type : Expr) : MetaM (Option (List Expr)) := do
   unless ← isEnumType name do return none
   return (← getConstInfoInduct name).ctors.map mkConst
 
+/-- The goal with its other hypotheses and its variables back in it. -/
+private def withoutRelation (head : Expr) (goal : MVarId) : MetaM MVarId := goal.withContext do
+  let premises ← (← getLCtx).getFVarIds.filterM fun id => return head.occurs (← id.getType)
+  let goal ← goal.tryClearMany premises
+  return (← goal.revert (← goal.getDecl).lctx.getFVarIds).2
+
+/-- Proves `¬claim` by induction on its rules, from a property `known` that they keep and that its
+arguments lack. It gives the goals for that. -/
+private def byInvariant (goal : MVarId) (claim : Expr) (info : InductiveVal) (known : Expr) :
+    MetaM (Array MVarId) := do
+  let (head, indices) :=
+    (claim.getBoundedAppFn info.numIndices, claim.getBoundedAppArgs info.numIndices)
+  let invariant ← forallTelescope (← inferType head) fun xs _ => do
+    mkForallFVars xs (← mkArrow (mkAppN head xs) (known.beta xs))
+  let proof ← mkFreshExprSyntheticOpaqueMVar invariant
+  let (introduced, step) ← proof.mvarId!.introN (info.numIndices + 1)
+  let cases ← step.induction introduced.back! (mkRecName info.name)
+  let outside ← mkFreshExprSyntheticOpaqueMVar (mkNot (known.beta indices))
+  goal.assign (← mkAppM ``mt #[mkAppN proof indices, outside])
+  return (← cases.mapM (withoutRelation head ·.mvarId)).push outside.mvarId!
+
+/-- The proof of `¬claim` where each rule that could give it needs it, so inversion never ends. -/
+def refuteCircle (goal : MVarId) (claim : Expr) : ProveM Bool := do
+  let some info := (← relation? claim).filter (·.isRec) | return false
+  if claim.hasFVar then return false
+  let known ← forallTelescope (← inferType (claim.getBoundedAppFn info.numIndices)) fun xs _ => do
+    let same ← xs.zipWithM (mkEq · ·) (claim.getBoundedAppArgs info.numIndices)
+    mkLambdaFVars xs (mkNot (mkAndN same.toList))
+  (← byInvariant goal claim info known).allM (closes · "grind")
+
 /--
 For a relation on small types, where derivations may go round in circles: the proof of `¬claim`, by
 induction with the table of all that the rules give. A tuple joins the table when the rules, read on
@@ -116,22 +146,8 @@ def refuteByTable (goal : MVarId) (claim : Expr) : ProveM Bool := do
       pure (!table.contains own) <&&> do not <$> holds known (← among [own] false)
     if new.isEmpty then break
     table := table ++ new
-  let known ← among table true
-  let invariant ← forallTelescope (← inferType head) fun xs _ => do
-    mkForallFVars xs (← mkArrow (mkAppN head xs) (known.beta xs))
-  let proof ← mkFreshExprSyntheticOpaqueMVar invariant
-  let (introduced, step) ← proof.mvarId!.introN (info.numIndices + 1)
-  let cases ← step.induction introduced.back! (mkRecName info.name)
-  let outside ← mkFreshExprSyntheticOpaqueMVar (mkNot (known.beta indices))
-  goal.assign (← mkAppM ``mt #[mkAppN proof indices, outside])
-  (← cases.mapM (withoutRelation head ·.mvarId)).push outside.mvarId! |>.allM fun own =>
+  (← byInvariant goal claim info (← among table true)).allM fun own =>
     return (← evaluate? own) == some true
-where
-  /-- The goal with its other hypotheses and its variables back in it. -/
-  withoutRelation (head : Expr) (goal : MVarId) : MetaM MVarId := goal.withContext do
-    let premises ← (← getLCtx).getFVarIds.filterM fun id => return head.occurs (← id.getType)
-    let goal ← goal.tryClearMany premises
-    return (← goal.revert (← goal.getDecl).lctx.getFVarIds).2
 
 /-- The cases for the first hypothesis that is a connective, or else a relation whose arguments say
 which rules can give it. -/

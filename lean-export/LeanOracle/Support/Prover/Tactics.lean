@@ -20,8 +20,8 @@ private def unfoldings : Array Name := #[`IsLeast, `IsGreatest, `upperBounds, `l
   `Monotone, `StrictMono, `Antitone, `StrictAnti, ``Function.Injective, ``Function.Surjective,
   `Set.subset_def, `Set.ext_iff, `Finset.sum_range_succ, `Finset.prod_range_succ,
   `Finset.sum_Icc_succ_top, `Finset.prod_Icc_succ_top, `Complex.ext_iff, `Matrix.det_fin_two,
-  `Matrix.det_fin_three, `Matrix.mul_apply, `Fin.sum_univ_succ, `Fin.forall_fin_succ,
-  `Nat.factorial_succ, `Real.logb, `Complex.norm_def, `Complex.normSq_apply]
+  `Matrix.det_fin_three, `Matrix.mul_apply, `Matrix.one_apply, `Fin.sum_univ_succ,
+  `Fin.forall_fin_succ, `Nat.factorial_succ, `Real.logb, `Complex.norm_def, `Complex.normSq_apply]
 
 /-- The tactics of the imported parts for Mathlib, which restate a notion for the kernel. -/
 def computations (goal : MVarId) : ProveM (List String) := do
@@ -34,10 +34,16 @@ def computations (goal : MVarId) : ProveM (List String) := do
 
 /-- Ways to restate the goal, of which the first that makes progress is taken. -/
 def simplifications (goal : MVarId) : ProveM (List String) := do
-  let own ← (← definitionsOf goal).filterM fun name => not <$> isRecursiveDefinition name
+  let definitions ← definitionsOf goal
+  let own ← definitions.filterM (not <$> isRecursiveDefinition ·)
   let all ← listed (own ++ unfoldings)
-  return [s!"classical simp only {← listed restatements}", "simp only [← Matrix.ext_iff]",
-    s!"norm_num {all}", s!"simp {all}"]
+  let claim ← instantiateMVars (← goal.getType)
+  -- The kernel cannot run a recursion on real numbers, but at a numeral it can be written out.
+  let isUnrolled := own != definitions && !claim.hasFVar &&
+    [`Real, `Complex].any claim.getUsedConstants.contains
+  let unrolled := s!"norm_num {← listed (definitions ++ unfoldings)}"
+  return [s!"classical simp only {← listed restatements}", "simp only [← Matrix.ext_iff]"] ++
+    (if isUnrolled then [unrolled] else []) ++ [s!"norm_num {all}", s!"simp {all}"]
 
 /-- Notes squares from which `nlinarith` can often put a polynomial inequality together. -/
 private def withSquares (goal : MVarId) : MetaM MVarId := goal.withContext do
@@ -64,7 +70,7 @@ def finish (prove : MVarId → ProveM Bool) (goal : MVarId) : ProveM Bool := do
   let claims ← propositionsOf goal
   let isClosed := !claims.any (·.hasFVar)
   ["infer_instance", "omega"].anyM (closes goal ·) <||>
-    (pure isClosed <&&> closes goal "by_intervals" kernelWork) <||>
+    (pure isClosed <&&> (closes goal "norm_num" <||> closes goal "by_intervals" kernelWork)) <||>
     byLogarithms goal <||> byRadicals prove goal <||>
     (unrolled ++ [s!"grind {own}", "ring", "linarith", "positivity", "field_simp <;> ring",
       "nlinarith"]).anyM (closes goal ·) <||>

@@ -22,14 +22,19 @@ private def sliceCost : Nat := 300000
 /-- A loop body that may run more often than this is itself cut up. -/
 private def heavy : Nat := 3000
 
+/-- An argument that a recursion builds up stays unevaluated to its end, far deeper than Lean's usual
+limit allows. A trial and the lemma file must have the same one. -/
+private def kernelDepth : Nat := 32768
+
 /-- A lemma checked now rather than later, and what that cost. It counts for nothing against the
 limit on the whole proof, but is itself subject to that limit. -/
 def checkLemma (type value : Expr) : MetaM (Expr × Nat) := do
   let before ← IO.getNumHeartbeats
   -- The kernel takes its limit from the option, and counts from the start of the thread.
   let allowed := (← readThe Core.Context).maxHeartbeats
-  let options (o : Options) := Elab.async.set
-    (maxHeartbeats.set o (if allowed == 0 then 0 else (before + allowed) / 1000 + 1)) false
+  let limit := if allowed == 0 then 0 else (before + allowed) / 1000 + 1
+  let options (o : Options) := maxRecDepth.set
+    (maxHeartbeats.set (Elab.async.set o false) limit) (max (maxRecDepth.get o) kernelDepth)
   let name ← withCurrHeartbeats <| withOptions options <|
     withoutExporting (mkAuxLemma [] type value (cache := false))
   let cost := (← IO.getNumHeartbeats) - before

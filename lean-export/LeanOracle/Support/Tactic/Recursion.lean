@@ -1,5 +1,6 @@
 module
 
+public import Lean.Elab.PreDefinition.Structural.Eqns
 public import LeanOracle.Support.Tactic.Basic
 
 /-! # Calls of recursive definitions, and of the Grundy function -/
@@ -55,6 +56,19 @@ def needsUnrolling (name : Name) : CompileM Bool := do
   pure (isFixpoint env name) <||>
     (isRecursiveDefinition name <&&> (pure searchesList <||> isOpaque (.const name [])))
 
+/-- The equation of a structural recursion as it was written. Lean fails to state it where a branch
+rests on a classical instance, though each case holds by reflexivity. -/
+private def unfoldStructural? (e : Expr) : MetaM (Option Bridge.Unfolding) := observing? do
+  let .const name levels := e.getAppFn | failure
+  let some info := Elab.Structural.eqnInfoExt.find? (← getEnv) name | failure
+  let value := info.value.instantiateLevelParams info.levelParams levels
+  let arguments := e.getAppArgs
+  let equation ← forallBoundedTelescope (← inferType value) arguments.size fun xs _ => do
+    mkForallFVars xs (← mkEq (mkAppN e.getAppFn xs) (value.beta xs))
+  let proof ← withLCtx {} #[] <|
+    Bridge.prove equation #[] `(tactic| (intros; repeat' first | rfl | split))
+  return { body := value.beta arguments, proof := mkAppN proof arguments }
+
 private def unfoldOnce (e : Expr) : MetaM Bridge.Unfolding := withDefault do
   if e.isAppOf ``gameValue then
     let proof := call ``gameValue_eq e.getAppArgs
@@ -62,7 +76,9 @@ private def unfoldOnce (e : Expr) : MetaM Bridge.Unfolding := withDefault do
   if e.isAppOf ``Loop.forIn then
     let some rule ← rewrite? whileEquation e | throwError "a loop in this monad has no equation"
     return { proof := rule.proof, body := rule.claim }
-  let some unfolding ← Bridge.unfoldRecursion? e | throwError "`{e.getAppFn}` has no equation"
+  let unfolding? ← try Bridge.unfoldRecursion? e
+    catch error => (← unfoldStructural? e).elim (throw error) (pure <| some ·)
+  let some unfolding := unfolding? | throwError "`{e.getAppFn}` has no equation"
   return unfolding
 
 /-- How many leading arguments of the call `e` belong to the function rather than to the key: those
