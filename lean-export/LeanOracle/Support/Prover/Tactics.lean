@@ -39,11 +39,12 @@ def simplifications (goal : MVarId) : ProveM (List String) := do
   let all ← listed (own ++ unfoldings)
   let claim ← instantiateMVars (← goal.getType)
   -- The kernel cannot run a recursion on real numbers, but at a numeral it can be written out.
-  let isUnrolled := own != definitions && !claim.hasFVar &&
-    [`Real, `Complex].any claim.getUsedConstants.contains
-  let unrolled := s!"norm_num {← listed (definitions ++ unfoldings)}"
+  let isUnrolled := !claim.hasFVar && [`Real, `Complex].any claim.getUsedConstants.contains
+  let steps ← (definitions.filter (isUnrolled && !own.contains ·)).toList.mapM fun name => do
+    let step := s!"(rw {← listed #[name]}) <;> try norm_num {all}"
+    return s!"(({step}); repeat' ({step}))"
   return [s!"classical simp only {← listed restatements}", "simp only [← Matrix.ext_iff]"] ++
-    (if isUnrolled then [unrolled] else []) ++ [s!"norm_num {all}", s!"simp {all}"]
+    steps ++ [s!"norm_num {all}", s!"simp {all}"]
 
 /-- Notes squares from which `nlinarith` can often put a polynomial inequality together. -/
 private def withSquares (goal : MVarId) : MetaM MVarId := goal.withContext do
