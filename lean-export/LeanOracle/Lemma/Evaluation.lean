@@ -143,7 +143,7 @@ def byEvaluation : Planner := fun module => do
       known.modify ({ · with exposed })
       importAll := modules.filter (· != module)
     let doubt (mayStall : Bool) :=
-      doubt <|> if mayStall then some "the kernel may not be able to finish its evaluation" else none
+      doubt <|> if mayStall then some "the kernel may never finish evaluating it" else none
     return {
       proves := "decide_finite", refutes := "refute_at", noRange, shared, timings
       doubtIfHolds := doubt stalls.1, doubtIfRefuted := doubt stalls.2

@@ -20,8 +20,8 @@ open Lean Meta Elab
 private def negations : List Name := [``Classical.not_not, ``Classical.not_and_iff_not_or_not,
   ``not_or, ``not_exists, ``Classical.not_iff, ``Classical.not_forall]
 
-/-- The values to try for a variable: all those of a small type, or else the given witnesses and then
-a few small ones. -/
+/-- The values to try for a variable: all those of a small type, or else the given witnesses and
+then a few small ones. -/
 private def valuesFor (type : Expr) : ProveM (List Expr) := do
   if let some all ← valuesOf? type then return all
   let small ← ["0", "1", "2", "-1", "3", "4", "1 / 2", "inferInstance", "default"].filterMapM

@@ -22,8 +22,8 @@ private def sliceCost : Nat := 300000
 /-- A loop body that may run more often than this is itself cut up. -/
 private def heavy : Nat := 3000
 
-/-- An argument that a recursion builds up stays unevaluated to its end, far deeper than Lean's usual
-limit allows. A trial and the lemma file must have the same one. -/
+/-- An argument that a recursion builds up stays unevaluated to its end, far deeper than Lean's
+usual limit allows. A trial and the lemma file must have the same one. -/
 private def kernelDepth : Nat := 32768
 
 /-- A lemma checked now rather than later, and what that cost. It counts for nothing against the
