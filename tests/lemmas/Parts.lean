@@ -1,6 +1,7 @@
 import Mathlib.Algebra.Polynomial.FieldDivision
 import Mathlib.Analysis.SpecialFunctions.Log.Base
 import Mathlib.Combinatorics.Enumerative.Partition.Basic
+import Mathlib.Combinatorics.SimpleGraph.Connectivity.Connected
 import Mathlib.Data.Nat.Nth
 import Mathlib.Data.Real.Basic
 import Mathlib.LinearAlgebra.Matrix.Determinant.Basic
@@ -35,6 +36,9 @@ theorem by_a_polynomial_root (x : ℝ) (_ : x ^ 3 = x + 3) : x < 1.6 := sorry
 
 theorem by_writing_out (a : ℕ → ℝ) (_ : a 0 = 3) (_ : ∀ n, a (n + 1) = (a n + 3 / a n) / 2) :
     a 3 < √3 := sorry
+
+theorem by_walks (n : ℕ) (G : SimpleGraph (Fin (n + 1))) (_ : G.Connected) :
+    G.Reachable 0 (Fin.last n) := sorry
 
 theorem by_subgroups (G : Type) [Group G] (H : Subgroup G) : H.Normal := sorry
 

@@ -90,9 +90,10 @@ private def Bound.lists (value : String) : Bound → Bool
   | .among values => values.contains value
   | _ => false
 
+/-- A proof inside a value would take up any variable or hypothesis that it sees, so it sees none. -/
 private def at' (claim : Expr) (values : Array String) (k : Expr → Tactic.Fact → MetaM Expr) :
     MetaM Expr :=
-  withLocalDeclD `h claim fun h => do
+  withLCtx {} #[] <| withLocalDecl `h .default claim (kind := .implDetail) fun h => do
     k h (← (Tactic.specialize claim h (← values.toList.mapM (.term <$> parseTerm ·))).run')
 
 private def withClaim (statement : Expr) (path : List Step) (k : Opened → MetaM Expr) :
