@@ -102,12 +102,14 @@ operations![
         divides(cx, &[Value::Int(2), a[0].clone()])
     })
     .at(&["Nat", "Int"])
-    .inline(Inline::Even),
+    .inline(Inline::Even)
+    .cheap(),
     ODD = op("Odd", sig!(A -> Prop), |cx, a| {
         Ok((euclidean_mod(cx, &[a[0].clone(), Value::Int(2)])? == Value::Int(1)).into())
     })
     .at(&["Nat", "Int"])
-    .inline(Inline::Odd),
+    .inline(Inline::Odd)
+    .cheap(),
 ];
 
 /// Fractions are reduced at each step, which takes quadratic time, so they may not grow as far.

@@ -31,7 +31,8 @@ operations![
     .inline(Inline::Max),
     MATRIX_VEC_EMPTY = op("Matrix.vecEmpty", sig!((Fin -> A)), |_, _| {
         Ok(Value::Vector(Vec::new().into()))
-    }),
+    })
+    .cheap(),
     MATRIX_VEC_CONS = op(
         "Matrix.vecCons",
         sig!(Nat -> A -> (Fin -> A) -> (Fin -> A)),
@@ -41,7 +42,8 @@ operations![
             Ok(Value::Vector(items.into()))
         },
     )
-    .inline(Inline::VectorCons),
+    .inline(Inline::VectorCons)
+    .cheap(),
     FINSUPP_MAKE = op(
         "Finsupp.make",
         sig!(Domain -> (Finset A) -> (A -> B) -> B -> Any),

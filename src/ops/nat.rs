@@ -12,10 +12,11 @@ use crate::real::Signs;
 use crate::value::{Context, Eval, Value};
 
 operations![
-    NAT_ZERO = op("Nat.zero", sig!(Nat), |_, _| Ok(Value::Int(0))),
+    NAT_ZERO = op("Nat.zero", sig!(Nat), |_, _| Ok(Value::Int(0))).cheap(),
     NAT_SUCC = op("Nat.succ", sig!(Nat -> Nat), |cx, a| {
         add(cx, &[a[0].clone(), Value::Int(1)])
-    }),
+    })
+    .cheap(),
     NAT_ADD = op("Nat.add", sig!(Nat -> Nat -> Nat), add)
         .transfer(Transfer::Add)
         .inline(Inline::Add)

@@ -205,8 +205,13 @@ impl<'a> Drafts<'a> {
                 Err(error) => evidence.fail(LemmaStatus::NotMade, reason(error)?),
             }
         }
-        // A lemma about the range is worth more than single cases.
-        drafted.sort_by_key(|proved| proved.remark.is_some());
+        // A lemma about the range is worth more than single cases. At a counterexample the tactics
+        // go before an evaluation that is in doubt, as they give up a search without end far sooner.
+        let is_refuted = matches!(finding, Finding::Refuted(_));
+        drafted.sort_by_key(|proved| {
+            let may_stall = proved.is_tentative && !proved.scope.plan.takes_terms;
+            (proved.remark.is_some(), is_refuted && may_stall)
+        });
         if !drafted.is_empty() {
             let parts = names::components(&statement.name);
             let module = self.modules.module(&settings.root, &parts)?;
