@@ -154,6 +154,15 @@ fn a_case_that_the_kernel_does_not_finish_in_a_trial_is_not_written_unchecked() 
 }
 
 #[test]
+fn a_trial_reaches_a_variable_that_a_hypothesis_fixes() {
+    let source = "theorem last (k : Nat) (_ : k = 4 * 10 ^ 30) : 7 ^ k % 10 = 1 := sorry\n";
+    Folder::with(&[("Source.lean", source)])
+        .oracle("emit Source.lean --out out")
+        .exits(0)
+        .says("only `--verify` writes it");
+}
+
+#[test]
 fn only_the_parts_of_the_support_library_that_are_used_are_copied() {
     let folder = Folder::with(&[(
         "Source.lean",

@@ -44,6 +44,13 @@ private def withBounds {α : Type} (opened : Opened) (limit : Expr) (k : Expr �
     withLocalDeclD `values (← mkAppM ``List #[type]) fun values => do
       withBounds opened limit k (bounds.push (← mkAppM ``Membership.mem #[values, x])) rest
 
+/-- Whether `hypothesis` gives `x` its value, from the variables before it. A lemma puts no bound on
+such a variable, and one in a trial could leave out every case. -/
+private def fixes (variables : Array Expr) (x hypothesis : Expr) : Bool :=
+  let later := variables.toList.dropWhile (· != x)
+  hypothesis.eq?.any fun (_, a, b) =>
+    [(a, b), (b, a)].any fun (own, value) => own == x && !later.any (·.occurs value)
+
 /-- Adds what a trial of the claim shows. There is none if it needs a shared file. -/
 private def tried (context : Tactic.Context) (opened : Opened) (searched : List Expr)
     (progress : Progress) : MetaM Progress := do
@@ -78,7 +85,8 @@ private def planClaim (context : Tactic.Context) (progress : Progress) (opened :
   try
     let searched := (opened.variables.toList.zipIdx.filter (!defined.contains ·.2)).map (·.1)
     let bounded ← withBounds opened (mkNatLit 3) (compile #[·]) #[] searched
-    hypotheses.foldlM noteEqualities (← tried context opened searched bounded)
+    let ranging := searched.filter fun x => !hypotheses.any (fixes opened.variables x)
+    hypotheses.foldlM noteEqualities (← tried context opened ranging bounded)
   catch error =>
     return { ← compile (hypotheses.push opened.conclusion) with
       noRange := ← error.toMessageData.toString }
