@@ -2,7 +2,7 @@ module
 
 public import Lean.CoreM
 
-/-! # Limits on work. They count heartbeats, so they do not depend on how busy the machine is. -/
+/-! # Limits on work, in heartbeats, which do not depend on how busy the machine is -/
 
 public section
 
